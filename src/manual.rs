@@ -6,6 +6,7 @@ macro_rules! links {
         "[Writing a wrapper]: crate::manual::wrapper\n\
          [Testing and debugging a wrapper]: crate::manual::testing\n\
          [Loading]: crate::manual::loading\n\
+         [The search]: crate::manual::search\n\
          [Versions]: crate::manual::versions\n\n"
     };
 }
@@ -28,7 +29,13 @@ pub mod testing {}
 #[doc = include_str!("../docs/loading.md")]
 pub mod loading {}
 
-/// Says which name calls which export, and what never changes.
+/// Says what the feature `search` adds, and how `preload` serves other bindings.
+///
+#[doc = links!()]
+#[doc = include_str!("../docs/search.md")]
+pub mod search {}
+
+/// Says which name calls which symbol, and what never changes.
 ///
 #[doc = links!()]
 #[cfg_attr(any(feature = "cuda", not(doctest)), doc = include_str!("../docs/versions.md"))]
@@ -41,6 +48,6 @@ pub mod versions {}
 pub mod porting {}
 
 /// Runs the README's samples.
-#[cfg(all(doctest, feature = "cuda", feature = "search"))]
+#[cfg(all(doctest, feature = "cuda"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -62,7 +62,7 @@ impl Step {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
-    /// In the system's words, where it has any. It is only ever printed.
+    /// The cause, in the system's words if it gives any. It is printed, and never parsed.
     pub(crate) reason: String,
     pub(crate) kind: FailureKind,
 }

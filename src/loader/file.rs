@@ -8,12 +8,13 @@ use std::fs::Metadata;
 use std::io::ErrorKind;
 use std::path::Path;
 
-/// `path` is a soname, or a file that has passed `check`.
+/// Opens a soname, or a file that has passed `check`.
 pub(crate) fn open(path: &Path) -> Result<Handle, Failure> {
     Handle::open(path).map_err(|reason| not_opened(path, reason))
 }
 
-/// For a soname, only the text of the system's reason would tell an absent file from a broken one. It may be translated.
+/// The failure for a file that did not open. A soname is never counted as damaged: only the system's message, which may
+/// be translated, would tell a broken file from an absent one.
 pub(crate) fn not_opened(path: &Path, reason: String) -> Failure {
     if is_soname(path) { Declined } else { Unusable }.because(reason)
 }

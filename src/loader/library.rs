@@ -31,7 +31,7 @@ pub(crate) trait CudaVersion: Send + Sync {
 
 /// A loaded library. It is never closed or replaced.
 pub struct Library {
-    /// Its file, unless a closure is all that it has.
+    /// The open file. A library from `load_with` has none.
     pub(crate) handle: Option<Handle>,
     /// The other files that were opened for it. They close with it, if it is turned down.
     pub(crate) others: Vec<Handle>,
@@ -44,7 +44,7 @@ pub struct Library {
     pub(crate) warnings: Warnings,
 }
 
-/// A library that is in use is shared, so a later warning cannot be pushed. It starts a longer list.
+/// A library's warnings. Once the library is in use the list is shared, so a later warning goes into a longer copy.
 #[derive(Default)]
 pub(crate) struct Warnings {
     pub(crate) list: Vec<String>,
@@ -93,7 +93,7 @@ impl Library {
         Self { handle: None, others, resolver: None, guard: None, step, path: None, cuda: None, warnings }
     }
 
-    /// A file that lacks the entry point is closed again.
+    /// The library in an open file. A file that lacks the entry point is closed again.
     pub(crate) fn of_file(handle: Handle, path: &Path, entry_point: &str, step: Step) -> Result<Self, Failure> {
         if handle.symbol(entry_point).is_none() {
             let reason = format!("it has no {entry_point}, so it is some other library, or too old");

@@ -9,7 +9,7 @@ use std::path::Path;
 /// What the loader needs to know of an API.
 #[derive(Clone, Copy)]
 pub(crate) struct Api {
-    /// The library's name, as the middle of a sentence has it.
+    /// The library's name for messages, written as in the middle of a sentence.
     pub(crate) title: &'static str,
     /// The environment variable that names the file.
     pub(crate) variable: &'static str,
@@ -30,7 +30,7 @@ pub(crate) enum Cause {
     NotFound(String),
     /// The one file that the user chose has failed. It holds whole sentences.
     Chosen(String),
-    /// Whole sentences.
+    /// Any other cause, in whole sentences.
     Other(String),
 }
 

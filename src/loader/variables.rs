@@ -10,7 +10,7 @@ use std::path::PathBuf;
 const NOT_ABSOLUTE: &str = "is not an absolute path";
 
 impl Search {
-    /// An empty variable counts as unset. A privileged program trusts none.
+    /// The value of an environment variable. An empty one counts as unset, and a privileged program trusts none.
     pub(crate) fn variable(&mut self, name: &'static str) -> Option<PathBuf> {
         let value = env::var_os(name).filter(|value| !value.is_empty())?;
         if system::is_privileged() {

@@ -1,6 +1,6 @@
 //! What a call returns when it cannot be made. `[absent]` in an API's rules picks an answer for each function.
 
-/// The module `answers`, which has the API's own error and each other answer that the API uses.
+/// Declares the module `answers`, with a function for the API's own error and for each other result that its rules name.
 macro_rules! when_absent {
     (status = $status:ident, no_library = $no_library:expr, no_symbol = $no_symbol:expr, answers = [$($answer:ident),*],) => {
         pub(super) mod answers {
@@ -30,12 +30,6 @@ macro_rules! answer {
         #[inline]
         pub(crate) fn null<T>(_: Absent) -> *mut T {
             core::ptr::null_mut()
-        }
-    };
-    (value, $status:ident) => {
-        #[inline]
-        pub(crate) fn value<T>(_: Absent, value: T) -> T {
-            value
         }
     };
     (minus_one, $status:ident) => {
@@ -77,7 +71,7 @@ macro_rules! answer {
             }
         }
     };
-    // It uses `reason`.
+    // An API that has this answer also needs the answer `reason`.
     (write_reason, $status:ident) => {
         /// `buffer` must be null or have `size` bytes.
         #[inline]

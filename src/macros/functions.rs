@@ -1,22 +1,22 @@
 //! Functions, and the other names for them.
 
-/// A function and its pointer type for each export.
+/// Declares a function and its pointer type for each of the library's symbols.
 ///
 /// The text of `#[rustdoc]` follows the comment in rustdoc alone. It has many links, which rustc would resolve in every build.
 ///
-/// | In `#[export]` | Meaning |
+/// | In `#[symbol]` | Meaning |
 /// |---|---|
-/// | `symbol` | The number of its `Symbol`. |
+/// | `number` | Its index in `Symbol::ALL`, and so that of its slot. |
 /// | `pointer` | The name to give its pointer type. |
-/// | `majors` | The CUDA majors whose libraries have the export in this shape. |
-/// | `otherwise` | The function of the module `answers` that answers if the call cannot be made. With none, it is the API's error. |
+/// | `majors` | The CUDA major versions whose libraries have the symbol with this ABI. |
+/// | `otherwise` | The function of the module `answers` that gives the result if the call cannot be made. The default is the API's error. |
 /// | `then` | A function of that module which amends the library's answer. |
 macro_rules! functions {
     ($(
         $(#[doc = $doc:literal])*
         $(#[rustdoc = $rustdoc:literal])?
-        #[export(
-            symbol = $number:literal,
+        #[symbol(
+            number = $number:literal,
             pointer = $pointer:ident
             $(, majors = $majors:expr)?
             $(, otherwise = $answer:ident($($argument:ident),*))?
@@ -25,22 +25,22 @@ macro_rules! functions {
         )]
         pub fn $name:ident($($param:ident: $ty:ty),* $(,)?) $(-> $returns:ty)?;
     )*) => {$(
-        /// The type of a pointer to the export of this name.
+        /// The type of a pointer to the symbol of this name.
         pub type $pointer = unsafe extern "system" fn($($param: $ty),*) $(-> $returns)?;
 
-        namesake!($name, $number, $pointer $(, $majors)?);
+        helper_type!($name, $number, $pointer $(, $majors)?);
 
         $(#[doc = $doc])*
         #[cfg_attr(doc, $(doc = $rustdoc,)? doc = function_footer!())]
         #[inline]
         pub unsafe fn $name($($param: $ty),*) $(-> $returns)? {
-            // The body uses the namesake, which rustdoc lacks.
+            // The body uses the helper type, which is not declared for rustdoc.
             #[cfg(not(doc))]
             traced! {
                 $name($($param),*),
                 // The name is passed here so that a program links the names of its own calls alone.
                 match $name::address(stringify!($name)) {
-                    // SAFETY: the address is that of the export which the header declares with this type.
+                    // SAFETY: the address is that of the symbol which the header declares with this type.
                     Ok(found) => $(answers::$amend)?(
                         core::mem::transmute::<Address, $pointer>(found)($($param),*) $($(, $given)*)?
                     ),
@@ -63,15 +63,15 @@ macro_rules! otherwise {
 
 /// The type that has a function's name, for `name::SYMBOL`, `is_available`, `pointer` and `replace`.
 ///
-/// Types and functions have separate names, and `use` brings both, so the type follows every alias of
+/// Types and functions have separate namespaces, and `use` brings both, so the type follows every alias of
 /// the function. Rustdoc does not see it, because it would find each link to the function ambiguous.
-macro_rules! namesake {
+macro_rules! helper_type {
     ($name:ident, $number:literal, $pointer:ident) => {
         #[cfg(not(doc))]
         #[doc(hidden)]
         pub type $name = Function<$number, $pointer>;
     };
-    // Each shape of an export has a slot of its own.
+    // A symbol whose ABI differs between CUDA major versions has a slot for each ABI.
     ($name:ident, $number:literal, $pointer:ident, $majors:expr) => {
         #[cfg(not(doc))]
         #[doc(hidden)]
@@ -87,11 +87,11 @@ macro_rules! namesake {
     };
 }
 
-/// What a function's namesake has.
+/// The items of a function's helper type.
 macro_rules! function_items {
     ($number:tt, $pointer:ty, $slot:expr) => {
-        /// The export that a call by this name reaches. It knows nothing of one major's form of the function, or of
-        /// a replacement for that form.
+        /// The symbol that a call by this name reaches. If its ABI differs between CUDA major versions, the `Symbol`
+        /// stands for all of them, and does not see a replacement for one.
         pub const SYMBOL: Symbol = Symbol::ALL[$number];
 
         /// Whether a call would reach the library or a replacement. It loads the library if need be.
@@ -104,16 +104,16 @@ macro_rules! function_items {
         #[inline]
         pub fn pointer() -> Option<$pointer> {
             let found = Self::address(Self::SYMBOL.name()).ok()?;
-            // SAFETY: the address is that of the export which the header declares with this type, or of its replacement.
+            // SAFETY: the address is that of the symbol which the header declares with this type, or of its replacement.
             Some(unsafe { core::mem::transmute_copy::<Address, $pointer>(&found) })
         }
 
-        /// Sends every call of this export to `new`, or with `None` to the library again, on every
+        /// Sends every call of this symbol to `new`, or with `None` to the library again, on every
         /// thread. It returns what calls reached before, and loads the library if need be.
         ///
         /// # Safety
         ///
-        /// `new` must be as safe to call as the export is, for every caller in the process.
+        /// `new` must be as safe to call as the symbol is, for every caller in the process.
         #[inline]
         pub unsafe fn replace(new: Option<$pointer>) -> Option<$pointer> {
             LOADER.replace(Self::slot(), Self::SYMBOL.name(), new)

@@ -18,7 +18,7 @@ macro_rules! loading {
             LOADER.load()
         }
 
-        /// Uses this file as the library. A name with no folder goes to the system's loader.
+        /// Uses this file as the library. A name with no folder goes to the system loader.
         ///
         /// # Errors
         ///
@@ -26,13 +26,13 @@ macro_rules! loading {
         ///
         /// # Safety
         ///
-        /// Opening the file runs its initialisers. Each of its exports that has one of this API's
+        /// Opening the file runs its initialisers. Each of its symbols that has one of this API's
         /// names must have that function's signature.
         pub unsafe fn load_from(path: impl AsRef<std::path::Path>) -> Result<&'static Library, LoadError> {
             LOADER.load_from(path.as_ref())
         }
 
-        /// Uses a closure as the library. It gets an exported name, at that symbol's first call,
+        /// Uses a closure as the library. It gets a symbol's name, at that symbol's first call,
         /// and returns the address, or null if it has none.
         ///
         /// # Errors
@@ -50,7 +50,7 @@ macro_rules! loading {
     };
 }
 
-/// Where a call goes. This is all that any call after the first does.
+/// Declares `address`, which reads a function's slot. That is all that any call after the first does.
 macro_rules! address {
     () => {
         #[inline(always)]
@@ -75,7 +75,7 @@ macro_rules! address {
 #[cfg(all(doctest, feature = "cuda"))]
 struct Soundness;
 
-/// The enum of exports, and the slots that remember their addresses.
+/// The enum of the library's symbols, and the slots that remember their addresses.
 macro_rules! symbols {
     (pub enum Symbol {$(
         $(#[doc = $doc:literal])*
@@ -84,8 +84,8 @@ macro_rules! symbols {
     )*}) => {
         /// The library's functions, by exported name.
         ///
-        /// A function's name may call another export. Each name knows its own: `name::SYMBOL` is
-        /// that export, and `name::is_available()` asks about it.
+        /// A function may call a symbol of another name. `name::SYMBOL` is
+        /// that symbol, and `name::is_available()` asks about it.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Symbol {
@@ -114,7 +114,7 @@ macro_rules! symbols {
             /// Whether there is a library and it has this symbol, or the symbol is replaced. It loads the
             /// library if need be.
             ///
-            /// Where an export's arguments differ between CUDA majors, this does not tell which the library
+            /// Where a symbol's ABI differs between CUDA major versions, this does not tell which the library
             /// expects, and does not see `v13::name::replace`. Ask the function instead, as in `v13::name::is_available()`.
             #[inline]
             pub fn is_available(self) -> bool {
@@ -122,7 +122,7 @@ macro_rules! symbols {
             }
 
             /// The address of the symbol or of its replacement, or `None` with no library or no such symbol.
-            /// It loads the library if need be. It does not see a replacement for one major's form of a function.
+            /// It loads the library if need be. It does not see a replacement for one major version's ABI.
             #[inline]
             pub fn address(self) -> Option<core::ptr::NonNull<core::ffi::c_void>> {
                 address(&SLOTS[self as usize], self.name()).ok()

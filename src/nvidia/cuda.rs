@@ -8,7 +8,8 @@ use crate::loader::state::Loader;
 use crate::Version;
 use once_cell::race::OnceBox;
 
-/// Never libcuda.so. That is often the toolkit's stub, and once it is open the whole process gets it for libcuda.so.1.
+/// The driver's soname. It is never libcuda.so, which is often the toolkit's stub: once that is open, the whole
+/// process gets it for libcuda.so.1.
 pub(crate) const NAME: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 
 /// The compilers that the driver opens when it meets PTX, of which the others depend on the first, and its debugger.
@@ -36,7 +37,7 @@ pub(crate) static LOADER: Loader = Loader::new(
 struct Driver;
 
 impl CudaVersion for Driver {
-    /// The toolkit's stub tells none.
+    /// The newest CUDA that the driver can run. The toolkit's stub tells none.
     fn release(&self, driver: &Library) -> Option<Version> {
         // SAFETY: the function has this signature. The call needs no `cuInit`, so the process may still fork.
         release_of(unsafe { number_written_by(driver.symbol("cuDriverGetVersion")) }?)

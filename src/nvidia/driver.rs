@@ -101,7 +101,8 @@ impl Finder for WithTheDriver {
 /// This limit ends a cycle of `DT_NEEDED` entries.
 const DEEPEST_DEPENDENCY: u32 = 6;
 
-/// A Jetson's driver depends on files beside it, which the system loader does not find unless it knows the folder.
+/// Opens a file, after its `DT_NEEDED` entries in the same folder if it fails without them. A Jetson's driver has
+/// such dependencies, which the system loader does not find unless it knows the folder.
 fn open_with_dependencies(path: &Path, depth: u32) -> Result<Handle, Failure> {
     file::open(path).or_else(|failure| {
         let needed = (depth > 0).then(|| elf::needed(path)).ok_or(failure)?;

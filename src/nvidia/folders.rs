@@ -21,7 +21,7 @@ pub(crate) fn expand(root: &Path, pattern: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// A folder that cannot be read has none.
+/// The names of a folder's entries. A folder that cannot be read has none.
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let Ok(entries) = folder.read_dir() else { return Vec::new() };
     entries.map_while(Result::ok).filter_map(|entry| entry.file_name().into_string().ok()).collect()

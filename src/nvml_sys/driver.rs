@@ -43,13 +43,13 @@ impl Field {
 
 #[derive(Clone, Copy)]
 enum Numbering {
-    /// The one that came after so many changes.
+    /// The numbering that holds once this many of `RENUMBERING_DRIVERS` have changed it.
     After(usize),
     /// NVML does not tell its version.
     Unknown,
 }
 
 fn numbering() -> Option<Numbering> {
-    let Some([_, series, update]) = version_of(load().ok()?) else { return Some(Numbering::Unknown) };
-    Some(Numbering::After(RENUMBERING_DRIVERS.iter().filter(|&&first| first <= [series, update]).count()))
+    let Some([_, major, update]) = version_of(load().ok()?) else { return Some(Numbering::Unknown) };
+    Some(Numbering::After(RENUMBERING_DRIVERS.iter().filter(|&&first| first <= [major, update]).count()))
 }

@@ -1,6 +1,6 @@
 //! The function-like macros. Where C pastes the end of a name onto its start, these take the whole constant.
 
-/// Those that every major agrees on.
+/// The macros that are the same in every major version.
 pub(super) mod common {
     use crate::nvml_sys::{nvmlMask255_t, nvmlPciInfo_t, NVML_255_MASK_BITS_PER_ELEM as BITS};
     use core::ffi::{c_int, c_uint};

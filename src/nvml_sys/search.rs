@@ -9,7 +9,7 @@ use crate::nvidia::versions::{number_written_by, release_of, version_in};
 use crate::Version;
 use core::ffi::{c_int, c_uint};
 
-/// Never libnvidia-ml.so, which is often the toolkit's stub.
+/// NVML's soname. It is never libnvidia-ml.so, which is often the toolkit's stub.
 const NAME: &str = if cfg!(windows) { "nvml.dll" } else { "libnvidia-ml.so.1" };
 
 pub(super) static LOADER: Loader = Loader::new(

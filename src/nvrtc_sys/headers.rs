@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// One of the three sets of headers. Each comes in a wheel of its own, and so may be missing alone.
 struct Set {
-    /// As the start of a sentence has it.
+    /// Its name, capitalised for the start of a sentence.
     title: &'static str,
     /// A file that only this set has.
     mark: &'static str,

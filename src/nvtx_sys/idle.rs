@@ -1,4 +1,4 @@
-//! The way of a call when having no profiler is the usual case, and so must be the cheap one.
+//! The path of an NVTX call. Most processes have no profiler, so that case must be the cheap one.
 
 use super::generated::SLOTS;
 use super::handshake::unless_attaching;

@@ -64,7 +64,7 @@ impl Finder for Profiler {
     }
 }
 
-/// As C does, because a profiler may name symbols that only some programs have.
+/// Opens a profiler with lazy binding, as C does, because it may import symbols that only some programs have.
 fn open_lazily(path: &Path) -> Result<Handle, Failure> {
     #[cfg(unix)]
     let handle = Handle::open_with(path, libloading::os::unix::RTLD_LAZY);

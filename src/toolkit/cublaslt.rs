@@ -15,7 +15,7 @@ use crate::nvidia::versions::{number_returned_by, version_in};
 use crate::Version;
 use std::path::{Path, PathBuf};
 
-/// A build with the feature `search` uses another loader, which knows more places.
+/// cuBLASLt's loader in the core. A build with the feature `search` uses another, which knows more places.
 #[cfg_attr(feature = "search", allow(dead_code))]
 pub(crate) static LOADER: Loader = Loader::new(api(&CUBLASLT, INSTALL_THE_TOOLKIT), &FirstFit::CORE);
 
@@ -101,7 +101,7 @@ impl FirstFit {
 }
 
 impl Candidate {
-    /// A copy of this name that the process has comes first, even if another thread has loaded it a moment ago.
+    /// Opens the file, unless the process has a copy of the same name, which another thread may just have loaded.
     fn open(&self, search: &mut Search) -> Option<Library> {
         // The system loader would pick a damaged file of its own folders again, and could crash on it.
         let mut damaged = search.attempts.iter().filter(|attempt| attempt.failure.kind.is_damage());
@@ -120,7 +120,7 @@ fn loaded_copy(name: &FileName) -> Option<Loaded> {
     process::loaded_libraries().into_iter().find(|copy| is_named(&copy.name, name.name()))
 }
 
-/// That of the cuBLAS in use, or else of the first loaded library whose soname ends in its CUDA major version.
+/// The CUDA major version of the cuBLAS in use, or else of the first loaded library whose soname tells one.
 fn major_in_use(search: &mut Search) -> Option<u32> {
     const STEMS: [&str; 6] =
         ["libcudart.so.", "libnvrtc.so.", "libnvJitLink.so.", "cudart64_", "nvrtc64_", "nvJitLink_"];
@@ -155,7 +155,7 @@ fn major_of(library: &Library) -> Option<u32> {
     CUBLASLT.name_of_file(library.path()?).map_or_else(|| Some(version_of(library)? / 10_000), FileName::major)
 }
 
-/// Only in CUDA 12 does cuBLASLt have its toolkit's version.
+/// The CUDA release, from the library's own version. That tells it only in CUDA 11.8 and 12.
 fn release_by_version(library: &Library) -> Option<Version> {
     match version_of(library)? / 100 {
         1111 => Some(Version::new(11, 8)),
@@ -163,7 +163,7 @@ fn release_by_version(library: &Library) -> Option<Version> {
     }
 }
 
-/// Such as 120903 for 12.9.3. A closure is never asked.
+/// The library's own version, such as 120903 for 12.9.3. A closure from `load_with` is never asked.
 fn version_of(library: &Library) -> Option<u32> {
     // SAFETY: the function has this signature, and needs no driver.
     unsafe { number_returned_by(library.handle.as_ref()?.symbol("cublasLtGetVersion")) }

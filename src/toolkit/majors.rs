@@ -12,7 +12,7 @@ pub(crate) struct Majors {
     pub(super) driver: Option<Version>,
     /// What the program gave to `prefer_major`.
     pub(super) preferred: Option<u32>,
-    /// The one that the process uses already.
+    /// The major version that the process uses already.
     pub(super) in_use: Option<u32>,
 }
 
@@ -38,7 +38,8 @@ impl Majors {
         }
     }
 
-    /// The major in use, and then the newest. Of two that are too new for the driver, the older has the better chance.
+    /// A sort key for the copies in one place: the major version in use, and then the newest. Of two that are too new
+    /// for the driver, the older has the better chance.
     pub(super) fn order_in_a_place(&self, major: Option<u32>) -> impl Ord {
         let is_in_use = self.in_use.is_some() && major == self.in_use;
         (major.filter(|_| self.is_too_new(major)), !is_in_use, Reverse(major))

@@ -8,7 +8,7 @@ use ForCuda::{Majors, Unpinned};
 
 #[derive(Clone)]
 pub struct Names {
-    /// As the middle of a sentence has it.
+    /// The library's name for messages, written as in the middle of a sentence.
     pub title: &'static str,
     /// The environment variable that names the file.
     pub variable: &'static str,
@@ -16,7 +16,7 @@ pub struct Names {
     pub module: &'static str,
     /// A symbol that every version has.
     pub entry_point: &'static str,
-    /// Newest first.
+    /// The names of its file, newest first.
     pub files: &'static [FileName],
     /// The wheel for each CUDA major version, oldest first.
     pub wheels: &'static [(u32, &'static str)],

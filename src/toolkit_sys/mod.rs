@@ -1,4 +1,4 @@
-//! The types that the toolkit's libraries share. Each library's module exports its own part.
+//! The types that the toolkit's libraries share. Each library's module re-exports those that it uses.
 
 #[rustfmt::skip]
 mod generated;

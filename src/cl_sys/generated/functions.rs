@@ -12,7 +12,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBuffer.html>
-    #[export(symbol = 3, pointer = PFN_clCreateBuffer, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 3, pointer = PFN_clCreateBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateBuffer(
         context: cl_context,
         flags: cl_mem_flags,
@@ -31,7 +31,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBufferWithProperties.html>
-    #[export(symbol = 4, pointer = PFN_clCreateBufferWithProperties, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 4, pointer = PFN_clCreateBufferWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateBufferWithProperties(
         context: cl_context,
         properties: *const cl_mem_properties,
@@ -50,7 +50,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreatePipe.html>
-    #[export(symbol = 20, pointer = PFN_clCreatePipe, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 20, pointer = PFN_clCreatePipe, otherwise = null_and_status(errcode_ret))]
     pub fn clCreatePipe(
         context: cl_context,
         flags: cl_mem_flags,
@@ -70,7 +70,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubBuffer.html>
-    #[export(symbol = 27, pointer = PFN_clCreateSubBuffer, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 27, pointer = PFN_clCreateSubBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSubBuffer(
         buffer: cl_mem,
         flags: cl_mem_flags,
@@ -85,7 +85,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBuffer.html>
-    #[export(symbol = 33, pointer = PFN_clEnqueueCopyBuffer)]
+    #[symbol(number = 33, pointer = PFN_clEnqueueCopyBuffer)]
     pub fn clEnqueueCopyBuffer(
         command_queue: cl_command_queue,
         src_buffer: cl_mem,
@@ -106,7 +106,7 @@ functions! {
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferRect.html>
-    #[export(symbol = 34, pointer = PFN_clEnqueueCopyBufferRect)]
+    #[symbol(number = 34, pointer = PFN_clEnqueueCopyBufferRect)]
     pub fn clEnqueueCopyBufferRect(
         command_queue: cl_command_queue,
         src_buffer: cl_mem,
@@ -131,7 +131,7 @@ functions! {
     /// Buffers and pipes. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillBuffer.html>
-    #[export(symbol = 38, pointer = PFN_clEnqueueFillBuffer)]
+    #[symbol(number = 38, pointer = PFN_clEnqueueFillBuffer)]
     pub fn clEnqueueFillBuffer(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -152,7 +152,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapBuffer.html>
-    #[export(symbol = 40, pointer = PFN_clEnqueueMapBuffer, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 40, pointer = PFN_clEnqueueMapBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clEnqueueMapBuffer(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -172,7 +172,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMigrateMemObjects.html>
-    #[export(symbol = 44, pointer = PFN_clEnqueueMigrateMemObjects)]
+    #[symbol(number = 44, pointer = PFN_clEnqueueMigrateMemObjects)]
     pub fn clEnqueueMigrateMemObjects(
         command_queue: cl_command_queue,
         num_mem_objects: cl_uint,
@@ -190,7 +190,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBuffer.html>
-    #[export(symbol = 47, pointer = PFN_clEnqueueReadBuffer)]
+    #[symbol(number = 47, pointer = PFN_clEnqueueReadBuffer)]
     pub fn clEnqueueReadBuffer(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -212,7 +212,7 @@ functions! {
     /// Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBufferRect.html>
-    #[export(symbol = 48, pointer = PFN_clEnqueueReadBufferRect)]
+    #[symbol(number = 48, pointer = PFN_clEnqueueReadBufferRect)]
     pub fn clEnqueueReadBufferRect(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -237,7 +237,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueUnmapMemObject.html>
-    #[export(symbol = 58, pointer = PFN_clEnqueueUnmapMemObject)]
+    #[symbol(number = 58, pointer = PFN_clEnqueueUnmapMemObject)]
     pub fn clEnqueueUnmapMemObject(
         command_queue: cl_command_queue,
         memobj: cl_mem,
@@ -254,7 +254,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html>
-    #[export(symbol = 60, pointer = PFN_clEnqueueWriteBuffer)]
+    #[symbol(number = 60, pointer = PFN_clEnqueueWriteBuffer)]
     pub fn clEnqueueWriteBuffer(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -277,7 +277,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html>
-    #[export(symbol = 61, pointer = PFN_clEnqueueWriteBufferRect)]
+    #[symbol(number = 61, pointer = PFN_clEnqueueWriteBufferRect)]
     pub fn clEnqueueWriteBufferRect(
         command_queue: cl_command_queue,
         buffer: cl_mem,
@@ -304,7 +304,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMemObjectInfo.html>
-    #[export(symbol = 83, pointer = PFN_clGetMemObjectInfo)]
+    #[symbol(number = 83, pointer = PFN_clGetMemObjectInfo)]
     pub fn clGetMemObjectInfo(
         memobj: cl_mem,
         param_name: cl_mem_info,
@@ -322,7 +322,7 @@ functions! {
     /// Buffers and pipes. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPipeInfo.html>
-    #[export(symbol = 84, pointer = PFN_clGetPipeInfo)]
+    #[symbol(number = 84, pointer = PFN_clGetPipeInfo)]
     pub fn clGetPipeInfo(
         pipe: cl_mem,
         param_name: cl_pipe_info,
@@ -337,7 +337,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseMemObject.html>
-    #[export(symbol = 97, pointer = PFN_clReleaseMemObject)]
+    #[symbol(number = 97, pointer = PFN_clReleaseMemObject)]
     pub fn clReleaseMemObject(memobj: cl_mem) -> cl_int;
 
     /// Adds a reference to a buffer, an image or a pipe, which [`clReleaseMemObject`] must balance.
@@ -345,7 +345,7 @@ functions! {
     /// Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainMemObject.html>
-    #[export(symbol = 105, pointer = PFN_clRetainMemObject)]
+    #[symbol(number = 105, pointer = PFN_clRetainMemObject)]
     pub fn clRetainMemObject(memobj: cl_mem) -> cl_int;
 
     /// Has OpenCL call `pfn_notify` when a memory object is about to be freed, possibly on another thread.
@@ -357,7 +357,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetMemObjectDestructorCallback.html>
-    #[export(symbol = 117, pointer = PFN_clSetMemObjectDestructorCallback)]
+    #[symbol(number = 117, pointer = PFN_clSetMemObjectDestructorCallback)]
     pub fn clSetMemObjectDestructorCallback(
         memobj: cl_mem,
         pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>,
@@ -374,7 +374,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueue.html>
-    #[export(symbol = 5, pointer = PFN_clCreateCommandQueue, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 5, pointer = PFN_clCreateCommandQueue, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateCommandQueue(
         context: cl_context,
         device: cl_device_id,
@@ -394,8 +394,8 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithProperties.html>
-    #[export(
-        symbol = 6,
+    #[symbol(
+        number = 6,
         pointer = PFN_clCreateCommandQueueWithProperties,
         otherwise = null_and_status(errcode_ret),
     )]
@@ -419,7 +419,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContext.html>
-    #[export(symbol = 7, pointer = PFN_clCreateContext, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 7, pointer = PFN_clCreateContext, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateContext(
         properties: *const cl_context_properties,
         num_devices: cl_uint,
@@ -442,7 +442,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContextFromType.html>
-    #[export(symbol = 8, pointer = PFN_clCreateContextFromType, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 8, pointer = PFN_clCreateContextFromType, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateContextFromType(
         properties: *const cl_context_properties,
         device_type: cl_device_type,
@@ -456,7 +456,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinish.html>
-    #[export(symbol = 63, pointer = PFN_clFinish)]
+    #[symbol(number = 63, pointer = PFN_clFinish)]
     pub fn clFinish(command_queue: cl_command_queue) -> cl_int;
 
     /// Sends a queue's commands to its device, without waiting for them.
@@ -466,7 +466,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFlush.html>
-    #[export(symbol = 64, pointer = PFN_clFlush)]
+    #[symbol(number = 64, pointer = PFN_clFlush)]
     pub fn clFlush(command_queue: cl_command_queue) -> cl_int;
 
     /// Gets one fact about a command queue, such as its device.
@@ -478,7 +478,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandQueueInfo.html>
-    #[export(symbol = 65, pointer = PFN_clGetCommandQueueInfo)]
+    #[symbol(number = 65, pointer = PFN_clGetCommandQueueInfo)]
     pub fn clGetCommandQueueInfo(
         command_queue: cl_command_queue,
         param_name: cl_command_queue_info,
@@ -496,7 +496,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetContextInfo.html>
-    #[export(symbol = 66, pointer = PFN_clGetContextInfo)]
+    #[symbol(number = 66, pointer = PFN_clGetContextInfo)]
     pub fn clGetContextInfo(
         context: cl_context,
         param_name: cl_context_info,
@@ -512,7 +512,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html>
-    #[export(symbol = 92, pointer = PFN_clReleaseCommandQueue)]
+    #[symbol(number = 92, pointer = PFN_clReleaseCommandQueue)]
     pub fn clReleaseCommandQueue(command_queue: cl_command_queue) -> cl_int;
 
     /// Drops a reference to a context, which is freed once it has none and no object needs it.
@@ -520,7 +520,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseContext.html>
-    #[export(symbol = 93, pointer = PFN_clReleaseContext)]
+    #[symbol(number = 93, pointer = PFN_clReleaseContext)]
     pub fn clReleaseContext(context: cl_context) -> cl_int;
 
     /// Adds a reference to a command queue, which [`clReleaseCommandQueue`] must balance.
@@ -528,7 +528,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandQueue.html>
-    #[export(symbol = 100, pointer = PFN_clRetainCommandQueue)]
+    #[symbol(number = 100, pointer = PFN_clRetainCommandQueue)]
     pub fn clRetainCommandQueue(command_queue: cl_command_queue) -> cl_int;
 
     /// Adds a reference to a context, which [`clReleaseContext`] must balance.
@@ -536,7 +536,7 @@ functions! {
     /// Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainContext.html>
-    #[export(symbol = 101, pointer = PFN_clRetainContext)]
+    #[symbol(number = 101, pointer = PFN_clRetainContext)]
     pub fn clRetainContext(context: cl_context) -> cl_int;
 
     /// Turns properties of an existing queue on or off, which is not thread-safe and which few platforms support.
@@ -545,7 +545,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetCommandQueueProperty.html>
-    #[export(symbol = 110, pointer = PFN_clSetCommandQueueProperty)]
+    #[symbol(number = 110, pointer = PFN_clSetCommandQueueProperty)]
     pub fn clSetCommandQueueProperty(
         command_queue: cl_command_queue,
         properties: cl_command_queue_properties,
@@ -561,7 +561,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetContextDestructorCallback.html>
-    #[export(symbol = 111, pointer = PFN_clSetContextDestructorCallback)]
+    #[symbol(number = 111, pointer = PFN_clSetContextDestructorCallback)]
     pub fn clSetContextDestructorCallback(
         context: cl_context,
         pfn_notify: Option<unsafe extern "system" fn(context: cl_context, user_data: *mut c_void)>,
@@ -574,7 +574,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetDefaultDeviceCommandQueue.html>
-    #[export(symbol = 112, pointer = PFN_clSetDefaultDeviceCommandQueue)]
+    #[symbol(number = 112, pointer = PFN_clSetDefaultDeviceCommandQueue)]
     pub fn clSetDefaultDeviceCommandQueue(
         context: cl_context,
         device: cl_device_id,
@@ -591,7 +591,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateUserEvent.html>
-    #[export(symbol = 29, pointer = PFN_clCreateUserEvent, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 29, pointer = PFN_clCreateUserEvent, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateUserEvent(context: cl_context, errcode_ret: *mut cl_int) -> cl_event;
 
     /// Makes a queue's later commands wait for all of its earlier ones.
@@ -599,7 +599,7 @@ functions! {
     /// Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrier.html>
-    #[export(symbol = 31, pointer = PFN_clEnqueueBarrier)]
+    #[symbol(number = 31, pointer = PFN_clEnqueueBarrier)]
     pub fn clEnqueueBarrier(command_queue: cl_command_queue) -> cl_int;
 
     /// Makes a queue's later commands wait for the listed events, or with no list, for all of its earlier
@@ -609,7 +609,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrierWithWaitList.html>
-    #[export(symbol = 32, pointer = PFN_clEnqueueBarrierWithWaitList)]
+    #[symbol(number = 32, pointer = PFN_clEnqueueBarrierWithWaitList)]
     pub fn clEnqueueBarrierWithWaitList(
         command_queue: cl_command_queue,
         num_events_in_wait_list: cl_uint,
@@ -622,7 +622,7 @@ functions! {
     /// Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html>
-    #[export(symbol = 42, pointer = PFN_clEnqueueMarker)]
+    #[symbol(number = 42, pointer = PFN_clEnqueueMarker)]
     pub fn clEnqueueMarker(command_queue: cl_command_queue, event: *mut cl_event) -> cl_int;
 
     /// Enqueues a command whose event completes when the listed events have, or with no list, all the earlier
@@ -634,7 +634,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarkerWithWaitList.html>
-    #[export(symbol = 43, pointer = PFN_clEnqueueMarkerWithWaitList)]
+    #[symbol(number = 43, pointer = PFN_clEnqueueMarkerWithWaitList)]
     pub fn clEnqueueMarkerWithWaitList(
         command_queue: cl_command_queue,
         num_events_in_wait_list: cl_uint,
@@ -647,7 +647,7 @@ functions! {
     /// Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitForEvents.html>
-    #[export(symbol = 59, pointer = PFN_clEnqueueWaitForEvents)]
+    #[symbol(number = 59, pointer = PFN_clEnqueueWaitForEvents)]
     pub fn clEnqueueWaitForEvents(
         command_queue: cl_command_queue,
         num_events: cl_uint,
@@ -663,7 +663,7 @@ functions! {
     /// Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventInfo.html>
-    #[export(symbol = 70, pointer = PFN_clGetEventInfo)]
+    #[symbol(number = 70, pointer = PFN_clGetEventInfo)]
     pub fn clGetEventInfo(
         event: cl_event,
         param_name: cl_event_info,
@@ -679,7 +679,7 @@ functions! {
     /// Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventProfilingInfo.html>
-    #[export(symbol = 71, pointer = PFN_clGetEventProfilingInfo)]
+    #[symbol(number = 71, pointer = PFN_clGetEventProfilingInfo)]
     pub fn clGetEventProfilingInfo(
         event: cl_event,
         param_name: cl_profiling_info,
@@ -693,7 +693,7 @@ functions! {
     /// Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseEvent.html>
-    #[export(symbol = 95, pointer = PFN_clReleaseEvent)]
+    #[symbol(number = 95, pointer = PFN_clReleaseEvent)]
     pub fn clReleaseEvent(event: cl_event) -> cl_int;
 
     /// Adds a reference to an event, which [`clReleaseEvent`] must balance.
@@ -701,7 +701,7 @@ functions! {
     /// Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainEvent.html>
-    #[export(symbol = 103, pointer = PFN_clRetainEvent)]
+    #[symbol(number = 103, pointer = PFN_clRetainEvent)]
     pub fn clRetainEvent(event: cl_event) -> cl_int;
 
     /// Has OpenCL call `pfn_notify` once an event has reached a status or gone past it, possibly on another
@@ -715,7 +715,7 @@ functions! {
     /// `command_exec_callback_type` takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`].
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetEventCallback.html>
-    #[export(symbol = 113, pointer = PFN_clSetEventCallback)]
+    #[symbol(number = 113, pointer = PFN_clSetEventCallback)]
     pub fn clSetEventCallback(
         event: cl_event,
         command_exec_callback_type: cl_int,
@@ -731,7 +731,7 @@ functions! {
     /// Events. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetUserEventStatus.html>
-    #[export(symbol = 120, pointer = PFN_clSetUserEventStatus)]
+    #[symbol(number = 120, pointer = PFN_clSetUserEventStatus)]
     pub fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> cl_int;
 
     /// Blocks until the commands of `num_events` events of one context have completed.
@@ -739,7 +739,7 @@ functions! {
     /// Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html>
-    #[export(symbol = 123, pointer = PFN_clWaitForEvents)]
+    #[symbol(number = 123, pointer = PFN_clWaitForEvents)]
     pub fn clWaitForEvents(num_events: cl_uint, event_list: *const cl_event) -> cl_int;
 }
 
@@ -753,7 +753,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage.html>
-    #[export(symbol = 14, pointer = PFN_clCreateImage, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 14, pointer = PFN_clCreateImage, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage(
         context: cl_context,
         flags: cl_mem_flags,
@@ -772,7 +772,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage2D.html>
-    #[export(symbol = 15, pointer = PFN_clCreateImage2D, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 15, pointer = PFN_clCreateImage2D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage2D(
         context: cl_context,
         flags: cl_mem_flags,
@@ -793,7 +793,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage3D.html>
-    #[export(symbol = 16, pointer = PFN_clCreateImage3D, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 16, pointer = PFN_clCreateImage3D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImage3D(
         context: cl_context,
         flags: cl_mem_flags,
@@ -817,7 +817,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html>
-    #[export(symbol = 17, pointer = PFN_clCreateImageWithProperties, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 17, pointer = PFN_clCreateImageWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateImageWithProperties(
         context: cl_context,
         properties: *const cl_mem_properties,
@@ -836,7 +836,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSampler.html>
-    #[export(symbol = 25, pointer = PFN_clCreateSampler, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 25, pointer = PFN_clCreateSampler, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSampler(
         context: cl_context,
         normalized_coords: cl_bool,
@@ -858,7 +858,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSamplerWithProperties.html>
-    #[export(symbol = 26, pointer = PFN_clCreateSamplerWithProperties, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 26, pointer = PFN_clCreateSamplerWithProperties, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateSamplerWithProperties(
         context: cl_context,
         sampler_properties: *const cl_sampler_properties,
@@ -874,7 +874,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferToImage.html>
-    #[export(symbol = 35, pointer = PFN_clEnqueueCopyBufferToImage)]
+    #[symbol(number = 35, pointer = PFN_clEnqueueCopyBufferToImage)]
     pub fn clEnqueueCopyBufferToImage(
         command_queue: cl_command_queue,
         src_buffer: cl_mem,
@@ -895,7 +895,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImage.html>
-    #[export(symbol = 36, pointer = PFN_clEnqueueCopyImage)]
+    #[symbol(number = 36, pointer = PFN_clEnqueueCopyImage)]
     pub fn clEnqueueCopyImage(
         command_queue: cl_command_queue,
         src_image: cl_mem,
@@ -917,7 +917,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImageToBuffer.html>
-    #[export(symbol = 37, pointer = PFN_clEnqueueCopyImageToBuffer)]
+    #[symbol(number = 37, pointer = PFN_clEnqueueCopyImageToBuffer)]
     pub fn clEnqueueCopyImageToBuffer(
         command_queue: cl_command_queue,
         src_image: cl_mem,
@@ -939,7 +939,7 @@ functions! {
     /// Images and samplers. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillImage.html>
-    #[export(symbol = 39, pointer = PFN_clEnqueueFillImage)]
+    #[symbol(number = 39, pointer = PFN_clEnqueueFillImage)]
     pub fn clEnqueueFillImage(
         command_queue: cl_command_queue,
         image: cl_mem,
@@ -961,7 +961,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapImage.html>
-    #[export(symbol = 41, pointer = PFN_clEnqueueMapImage, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 41, pointer = PFN_clEnqueueMapImage, otherwise = null_and_status(errcode_ret))]
     pub fn clEnqueueMapImage(
         command_queue: cl_command_queue,
         image: cl_mem,
@@ -986,7 +986,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadImage.html>
-    #[export(symbol = 49, pointer = PFN_clEnqueueReadImage)]
+    #[symbol(number = 49, pointer = PFN_clEnqueueReadImage)]
     pub fn clEnqueueReadImage(
         command_queue: cl_command_queue,
         image: cl_mem,
@@ -1010,7 +1010,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html>
-    #[export(symbol = 62, pointer = PFN_clEnqueueWriteImage)]
+    #[symbol(number = 62, pointer = PFN_clEnqueueWriteImage)]
     pub fn clEnqueueWriteImage(
         command_queue: cl_command_queue,
         image: cl_mem,
@@ -1034,7 +1034,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageInfo.html>
-    #[export(symbol = 77, pointer = PFN_clGetImageInfo)]
+    #[symbol(number = 77, pointer = PFN_clGetImageInfo)]
     pub fn clGetImageInfo(
         image: cl_mem,
         param_name: cl_image_info,
@@ -1052,7 +1052,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSamplerInfo.html>
-    #[export(symbol = 89, pointer = PFN_clGetSamplerInfo)]
+    #[symbol(number = 89, pointer = PFN_clGetSamplerInfo)]
     pub fn clGetSamplerInfo(
         sampler: cl_sampler,
         param_name: cl_sampler_info,
@@ -1070,7 +1070,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSupportedImageFormats.html>
-    #[export(symbol = 90, pointer = PFN_clGetSupportedImageFormats)]
+    #[symbol(number = 90, pointer = PFN_clGetSupportedImageFormats)]
     pub fn clGetSupportedImageFormats(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1085,7 +1085,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSampler.html>
-    #[export(symbol = 99, pointer = PFN_clReleaseSampler)]
+    #[symbol(number = 99, pointer = PFN_clReleaseSampler)]
     pub fn clReleaseSampler(sampler: cl_sampler) -> cl_int;
 
     /// Adds a reference to a sampler, which [`clReleaseSampler`] must balance.
@@ -1093,7 +1093,7 @@ functions! {
     /// Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSampler.html>
-    #[export(symbol = 107, pointer = PFN_clRetainSampler)]
+    #[symbol(number = 107, pointer = PFN_clRetainSampler)]
     pub fn clRetainSampler(sampler: cl_sampler) -> cl_int;
 }
 
@@ -1106,7 +1106,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCloneKernel.html>
-    #[export(symbol = 1, pointer = PFN_clCloneKernel, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 1, pointer = PFN_clCloneKernel, otherwise = null_and_status(errcode_ret))]
     pub fn clCloneKernel(source_kernel: cl_kernel, errcode_ret: *mut cl_int) -> cl_kernel;
 
     /// Gets a new kernel object for a `kernel` function of a built program, by its name.
@@ -1117,7 +1117,7 @@ functions! {
     /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernel.html>
-    #[export(symbol = 18, pointer = PFN_clCreateKernel, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 18, pointer = PFN_clCreateKernel, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateKernel(program: cl_program, kernel_name: *const c_char, errcode_ret: *mut cl_int) -> cl_kernel;
 
     /// Enqueues a kernel over a range of `work_dim` dimensions, with the arguments that it has now.
@@ -1128,7 +1128,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNDRangeKernel.html>
-    #[export(symbol = 45, pointer = PFN_clEnqueueNDRangeKernel)]
+    #[symbol(number = 45, pointer = PFN_clEnqueueNDRangeKernel)]
     pub fn clEnqueueNDRangeKernel(
         command_queue: cl_command_queue,
         kernel: cl_kernel,
@@ -1149,7 +1149,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNativeKernel.html>
-    #[export(symbol = 46, pointer = PFN_clEnqueueNativeKernel)]
+    #[symbol(number = 46, pointer = PFN_clEnqueueNativeKernel)]
     pub fn clEnqueueNativeKernel(
         command_queue: cl_command_queue,
         user_func: Option<unsafe extern "system" fn(*mut c_void)>,
@@ -1168,7 +1168,7 @@ functions! {
     /// Kernels.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueTask.html>
-    #[export(symbol = 57, pointer = PFN_clEnqueueTask)]
+    #[symbol(number = 57, pointer = PFN_clEnqueueTask)]
     pub fn clEnqueueTask(
         command_queue: cl_command_queue,
         kernel: cl_kernel,
@@ -1186,7 +1186,7 @@ functions! {
     /// Kernels. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelArgInfo.html>
-    #[export(symbol = 78, pointer = PFN_clGetKernelArgInfo)]
+    #[symbol(number = 78, pointer = PFN_clGetKernelArgInfo)]
     pub fn clGetKernelArgInfo(
         kernel: cl_kernel,
         arg_indx: cl_uint,
@@ -1205,7 +1205,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelInfo.html>
-    #[export(symbol = 79, pointer = PFN_clGetKernelInfo)]
+    #[symbol(number = 79, pointer = PFN_clGetKernelInfo)]
     pub fn clGetKernelInfo(
         kernel: cl_kernel,
         param_name: cl_kernel_info,
@@ -1223,7 +1223,7 @@ functions! {
     /// Kernels. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html>
-    #[export(symbol = 80, pointer = PFN_clGetKernelSubGroupInfo)]
+    #[symbol(number = 80, pointer = PFN_clGetKernelSubGroupInfo)]
     pub fn clGetKernelSubGroupInfo(
         kernel: cl_kernel,
         device: cl_device_id,
@@ -1243,7 +1243,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSize.html>
-    #[export(symbol = 81, pointer = PFN_clGetKernelSuggestedLocalWorkSize)]
+    #[symbol(number = 81, pointer = PFN_clGetKernelSuggestedLocalWorkSize)]
     pub fn clGetKernelSuggestedLocalWorkSize(
         command_queue: cl_command_queue,
         kernel: cl_kernel,
@@ -1263,7 +1263,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelWorkGroupInfo.html>
-    #[export(symbol = 82, pointer = PFN_clGetKernelWorkGroupInfo)]
+    #[symbol(number = 82, pointer = PFN_clGetKernelWorkGroupInfo)]
     pub fn clGetKernelWorkGroupInfo(
         kernel: cl_kernel,
         device: cl_device_id,
@@ -1278,7 +1278,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseKernel.html>
-    #[export(symbol = 96, pointer = PFN_clReleaseKernel)]
+    #[symbol(number = 96, pointer = PFN_clReleaseKernel)]
     pub fn clReleaseKernel(kernel: cl_kernel) -> cl_int;
 
     /// Adds a reference to a kernel, which [`clReleaseKernel`] must balance.
@@ -1286,7 +1286,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainKernel.html>
-    #[export(symbol = 104, pointer = PFN_clRetainKernel)]
+    #[symbol(number = 104, pointer = PFN_clRetainKernel)]
     pub fn clRetainKernel(kernel: cl_kernel) -> cl_int;
 
     /// Sets one argument for a kernel's later launches, by copying `arg_size` bytes from the host address
@@ -1299,7 +1299,7 @@ functions! {
     /// Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html>
-    #[export(symbol = 114, pointer = PFN_clSetKernelArg)]
+    #[symbol(number = 114, pointer = PFN_clSetKernelArg)]
     pub fn clSetKernelArg(
         kernel: cl_kernel,
         arg_index: cl_uint,
@@ -1315,7 +1315,7 @@ functions! {
     /// Kernels. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html>
-    #[export(symbol = 116, pointer = PFN_clSetKernelExecInfo)]
+    #[symbol(number = 116, pointer = PFN_clSetKernelExecInfo)]
     pub fn clSetKernelExecInfo(
         kernel: cl_kernel,
         param_name: cl_kernel_exec_info,
@@ -1333,7 +1333,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html>
-    #[export(symbol = 9, pointer = PFN_clCreateFromGLBuffer, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 9, pointer = PFN_clCreateFromGLBuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLBuffer(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1350,7 +1350,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html>
-    #[export(symbol = 10, pointer = PFN_clCreateFromGLRenderbuffer, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 10, pointer = PFN_clCreateFromGLRenderbuffer, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLRenderbuffer(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1366,7 +1366,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
-    #[export(symbol = 11, pointer = PFN_clCreateFromGLTexture, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 11, pointer = PFN_clCreateFromGLTexture, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1385,7 +1385,7 @@ functions! {
     /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
-    #[export(symbol = 12, pointer = PFN_clCreateFromGLTexture2D, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 12, pointer = PFN_clCreateFromGLTexture2D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture2D(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1404,7 +1404,7 @@ functions! {
     /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
-    #[export(symbol = 13, pointer = PFN_clCreateFromGLTexture3D, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 13, pointer = PFN_clCreateFromGLTexture3D, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateFromGLTexture3D(
         context: cl_context,
         flags: cl_mem_flags,
@@ -1423,7 +1423,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html>
-    #[export(symbol = 30, pointer = PFN_clEnqueueAcquireGLObjects)]
+    #[symbol(number = 30, pointer = PFN_clEnqueueAcquireGLObjects)]
     pub fn clEnqueueAcquireGLObjects(
         command_queue: cl_command_queue,
         num_objects: cl_uint,
@@ -1439,7 +1439,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html>
-    #[export(symbol = 50, pointer = PFN_clEnqueueReleaseGLObjects)]
+    #[symbol(number = 50, pointer = PFN_clEnqueueReleaseGLObjects)]
     pub fn clEnqueueReleaseGLObjects(
         command_queue: cl_command_queue,
         num_objects: cl_uint,
@@ -1456,7 +1456,7 @@ functions! {
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html>
-    #[export(symbol = 74, pointer = PFN_clGetGLObjectInfo)]
+    #[symbol(number = 74, pointer = PFN_clGetGLObjectInfo)]
     pub fn clGetGLObjectInfo(
         memobj: cl_mem,
         gl_object_type: *mut cl_gl_object_type,
@@ -1472,7 +1472,7 @@ functions! {
     /// OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html>
-    #[export(symbol = 75, pointer = PFN_clGetGLTextureInfo)]
+    #[symbol(number = 75, pointer = PFN_clGetGLTextureInfo)]
     pub fn clGetGLTextureInfo(
         memobj: cl_mem,
         param_name: cl_gl_texture_info,
@@ -1493,7 +1493,7 @@ functions! {
     /// Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubDevices.html>
-    #[export(symbol = 28, pointer = PFN_clCreateSubDevices)]
+    #[symbol(number = 28, pointer = PFN_clCreateSubDevices)]
     pub fn clCreateSubDevices(
         in_device: cl_device_id,
         properties: *const cl_device_partition_property,
@@ -1507,7 +1507,7 @@ functions! {
     /// Platforms and devices. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceAndHostTimer.html>
-    #[export(symbol = 67, pointer = PFN_clGetDeviceAndHostTimer)]
+    #[symbol(number = 67, pointer = PFN_clGetDeviceAndHostTimer)]
     pub fn clGetDeviceAndHostTimer(
         device: cl_device_id,
         device_timestamp: *mut cl_ulong,
@@ -1523,7 +1523,7 @@ functions! {
     /// Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDs.html>
-    #[export(symbol = 68, pointer = PFN_clGetDeviceIDs)]
+    #[symbol(number = 68, pointer = PFN_clGetDeviceIDs)]
     pub fn clGetDeviceIDs(
         platform: cl_platform_id,
         device_type: cl_device_type,
@@ -1541,7 +1541,7 @@ functions! {
     /// Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceInfo.html>
-    #[export(symbol = 69, pointer = PFN_clGetDeviceInfo)]
+    #[symbol(number = 69, pointer = PFN_clGetDeviceInfo)]
     pub fn clGetDeviceInfo(
         device: cl_device_id,
         param_name: cl_device_info,
@@ -1558,7 +1558,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddress.html>
-    #[export(symbol = 72, pointer = PFN_clGetExtensionFunctionAddress, otherwise = null())]
+    #[symbol(number = 72, pointer = PFN_clGetExtensionFunctionAddress, otherwise = null())]
     pub fn clGetExtensionFunctionAddress(func_name: *const c_char) -> *mut c_void;
 
     /// Returns the address of an extension's function on one platform, or null.
@@ -1569,7 +1569,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddressForPlatform.html>
-    #[export(symbol = 73, pointer = PFN_clGetExtensionFunctionAddressForPlatform, otherwise = null())]
+    #[symbol(number = 73, pointer = PFN_clGetExtensionFunctionAddressForPlatform, otherwise = null())]
     pub fn clGetExtensionFunctionAddressForPlatform(
         platform: cl_platform_id,
         func_name: *const c_char,
@@ -1580,7 +1580,7 @@ functions! {
     /// Platforms and devices. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetHostTimer.html>
-    #[export(symbol = 76, pointer = PFN_clGetHostTimer)]
+    #[symbol(number = 76, pointer = PFN_clGetHostTimer)]
     pub fn clGetHostTimer(device: cl_device_id, host_timestamp: *mut cl_ulong) -> cl_int;
 
     /// Lists the installed platforms, each of which is one vendor's driver.
@@ -1592,7 +1592,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformIDs.html>
-    #[export(symbol = 85, pointer = PFN_clGetPlatformIDs, otherwise = status_and_zero(num_platforms))]
+    #[symbol(number = 85, pointer = PFN_clGetPlatformIDs, otherwise = status_and_zero(num_platforms))]
     pub fn clGetPlatformIDs(
         num_entries: cl_uint,
         platforms: *mut cl_platform_id,
@@ -1608,7 +1608,7 @@ functions! {
     /// Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformInfo.html>
-    #[export(symbol = 86, pointer = PFN_clGetPlatformInfo)]
+    #[symbol(number = 86, pointer = PFN_clGetPlatformInfo)]
     pub fn clGetPlatformInfo(
         platform: cl_platform_id,
         param_name: cl_platform_info,
@@ -1622,7 +1622,7 @@ functions! {
     /// Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseDevice.html>
-    #[export(symbol = 94, pointer = PFN_clReleaseDevice)]
+    #[symbol(number = 94, pointer = PFN_clReleaseDevice)]
     pub fn clReleaseDevice(device: cl_device_id) -> cl_int;
 
     /// Adds a reference to a sub-device, and does nothing to a root device.
@@ -1630,7 +1630,7 @@ functions! {
     /// Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainDevice.html>
-    #[export(symbol = 102, pointer = PFN_clRetainDevice)]
+    #[symbol(number = 102, pointer = PFN_clRetainDevice)]
     pub fn clRetainDevice(device: cl_device_id) -> cl_int;
 }
 
@@ -1644,7 +1644,7 @@ functions! {
     /// Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clBuildProgram.html>
-    #[export(symbol = 0, pointer = PFN_clBuildProgram)]
+    #[symbol(number = 0, pointer = PFN_clBuildProgram)]
     pub fn clBuildProgram(
         program: cl_program,
         num_devices: cl_uint,
@@ -1663,7 +1663,7 @@ functions! {
     /// Programs. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCompileProgram.html>
-    #[export(symbol = 2, pointer = PFN_clCompileProgram)]
+    #[symbol(number = 2, pointer = PFN_clCompileProgram)]
     pub fn clCompileProgram(
         program: cl_program,
         num_devices: cl_uint,
@@ -1685,7 +1685,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernelsInProgram.html>
-    #[export(symbol = 19, pointer = PFN_clCreateKernelsInProgram)]
+    #[symbol(number = 19, pointer = PFN_clCreateKernelsInProgram)]
     pub fn clCreateKernelsInProgram(
         program: cl_program,
         num_kernels: cl_uint,
@@ -1702,7 +1702,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBinary.html>
-    #[export(symbol = 21, pointer = PFN_clCreateProgramWithBinary, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 21, pointer = PFN_clCreateProgramWithBinary, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithBinary(
         context: cl_context,
         num_devices: cl_uint,
@@ -1722,8 +1722,8 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBuiltInKernels.html>
-    #[export(
-        symbol = 22,
+    #[symbol(
+        number = 22,
         pointer = PFN_clCreateProgramWithBuiltInKernels,
         otherwise = null_and_status(errcode_ret),
     )]
@@ -1744,7 +1744,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithIL.html>
-    #[export(symbol = 23, pointer = PFN_clCreateProgramWithIL, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 23, pointer = PFN_clCreateProgramWithIL, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithIL(
         context: cl_context,
         il: *const c_void,
@@ -1762,7 +1762,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithSource.html>
-    #[export(symbol = 24, pointer = PFN_clCreateProgramWithSource, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 24, pointer = PFN_clCreateProgramWithSource, otherwise = null_and_status(errcode_ret))]
     pub fn clCreateProgramWithSource(
         context: cl_context,
         count: cl_uint,
@@ -1780,7 +1780,7 @@ functions! {
     /// Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramBuildInfo.html>
-    #[export(symbol = 87, pointer = PFN_clGetProgramBuildInfo)]
+    #[symbol(number = 87, pointer = PFN_clGetProgramBuildInfo)]
     pub fn clGetProgramBuildInfo(
         program: cl_program,
         device: cl_device_id,
@@ -1799,7 +1799,7 @@ functions! {
     /// Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramInfo.html>
-    #[export(symbol = 88, pointer = PFN_clGetProgramInfo)]
+    #[symbol(number = 88, pointer = PFN_clGetProgramInfo)]
     pub fn clGetProgramInfo(
         program: cl_program,
         param_name: cl_program_info,
@@ -1818,7 +1818,7 @@ functions! {
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clLinkProgram.html>
-    #[export(symbol = 91, pointer = PFN_clLinkProgram, otherwise = null_and_status(errcode_ret))]
+    #[symbol(number = 91, pointer = PFN_clLinkProgram, otherwise = null_and_status(errcode_ret))]
     pub fn clLinkProgram(
         context: cl_context,
         num_devices: cl_uint,
@@ -1836,7 +1836,7 @@ functions! {
     /// Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseProgram.html>
-    #[export(symbol = 98, pointer = PFN_clReleaseProgram)]
+    #[symbol(number = 98, pointer = PFN_clReleaseProgram)]
     pub fn clReleaseProgram(program: cl_program) -> cl_int;
 
     /// Adds a reference to a program, which [`clReleaseProgram`] must balance.
@@ -1844,7 +1844,7 @@ functions! {
     /// Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainProgram.html>
-    #[export(symbol = 106, pointer = PFN_clRetainProgram)]
+    #[symbol(number = 106, pointer = PFN_clRetainProgram)]
     pub fn clRetainProgram(program: cl_program) -> cl_int;
 
     /// Has OpenCL call `pfn_notify` when a program is about to be freed, possibly on another thread.
@@ -1855,7 +1855,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramReleaseCallback.html>
-    #[export(symbol = 118, pointer = PFN_clSetProgramReleaseCallback)]
+    #[symbol(number = 118, pointer = PFN_clSetProgramReleaseCallback)]
     pub fn clSetProgramReleaseCallback(
         program: cl_program,
         pfn_notify: Option<unsafe extern "system" fn(program: cl_program, user_data: *mut c_void)>,
@@ -1870,7 +1870,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramSpecializationConstant.html>
-    #[export(symbol = 119, pointer = PFN_clSetProgramSpecializationConstant)]
+    #[symbol(number = 119, pointer = PFN_clSetProgramSpecializationConstant)]
     pub fn clSetProgramSpecializationConstant(
         program: cl_program,
         spec_id: cl_uint,
@@ -1883,7 +1883,7 @@ functions! {
     /// Programs.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadCompiler.html>
-    #[export(symbol = 121, pointer = PFN_clUnloadCompiler)]
+    #[symbol(number = 121, pointer = PFN_clUnloadCompiler)]
     pub fn clUnloadCompiler() -> cl_int;
 
     /// Hints that a platform's compiler may free its resources until the next build.
@@ -1892,7 +1892,7 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadPlatformCompiler.html>
-    #[export(symbol = 122, pointer = PFN_clUnloadPlatformCompiler)]
+    #[symbol(number = 122, pointer = PFN_clUnloadPlatformCompiler)]
     pub fn clUnloadPlatformCompiler(platform: cl_platform_id) -> cl_int;
 }
 
@@ -1905,7 +1905,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html>
-    #[export(symbol = 51, pointer = PFN_clEnqueueSVMFree)]
+    #[symbol(number = 51, pointer = PFN_clEnqueueSVMFree)]
     pub fn clEnqueueSVMFree(
         command_queue: cl_command_queue,
         num_svm_pointers: cl_uint,
@@ -1923,7 +1923,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMap.html>
-    #[export(symbol = 52, pointer = PFN_clEnqueueSVMMap)]
+    #[symbol(number = 52, pointer = PFN_clEnqueueSVMMap)]
     pub fn clEnqueueSVMMap(
         command_queue: cl_command_queue,
         blocking_map: cl_bool,
@@ -1943,7 +1943,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemFill.html>
-    #[export(symbol = 53, pointer = PFN_clEnqueueSVMMemFill)]
+    #[symbol(number = 53, pointer = PFN_clEnqueueSVMMemFill)]
     pub fn clEnqueueSVMMemFill(
         command_queue: cl_command_queue,
         svm_ptr: *mut c_void,
@@ -1963,7 +1963,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemcpy.html>
-    #[export(symbol = 54, pointer = PFN_clEnqueueSVMMemcpy)]
+    #[symbol(number = 54, pointer = PFN_clEnqueueSVMMemcpy)]
     pub fn clEnqueueSVMMemcpy(
         command_queue: cl_command_queue,
         blocking_copy: cl_bool,
@@ -1982,7 +1982,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMigrateMem.html>
-    #[export(symbol = 55, pointer = PFN_clEnqueueSVMMigrateMem)]
+    #[symbol(number = 55, pointer = PFN_clEnqueueSVMMigrateMem)]
     pub fn clEnqueueSVMMigrateMem(
         command_queue: cl_command_queue,
         num_svm_pointers: cl_uint,
@@ -1999,7 +1999,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMUnmap.html>
-    #[export(symbol = 56, pointer = PFN_clEnqueueSVMUnmap)]
+    #[symbol(number = 56, pointer = PFN_clEnqueueSVMUnmap)]
     pub fn clEnqueueSVMUnmap(
         command_queue: cl_command_queue,
         svm_ptr: *mut c_void,
@@ -2017,7 +2017,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it returns null.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html>
-    #[export(symbol = 108, pointer = PFN_clSVMAlloc, otherwise = null())]
+    #[symbol(number = 108, pointer = PFN_clSVMAlloc, otherwise = null())]
     pub fn clSVMAlloc(
         context: cl_context,
         flags: cl_svm_mem_flags,
@@ -2030,7 +2030,7 @@ functions! {
     /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFree.html>
-    #[export(symbol = 109, pointer = PFN_clSVMFree, otherwise = nothing())]
+    #[symbol(number = 109, pointer = PFN_clSVMFree, otherwise = nothing())]
     pub fn clSVMFree(context: cl_context, svm_pointer: *mut c_void);
 
     /// Sets a kernel's pointer argument to shared virtual memory.
@@ -2042,6 +2042,6 @@ functions! {
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgSVMPointer.html>
-    #[export(symbol = 115, pointer = PFN_clSetKernelArgSVMPointer)]
+    #[symbol(number = 115, pointer = PFN_clSetKernelArgSVMPointer)]
     pub fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int;
 }

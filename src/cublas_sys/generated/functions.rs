@@ -6,7 +6,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 4, pointer = PFN_cublasCdgmm)]
+    #[symbol(number = 4, pointer = PFN_cublasCdgmm)]
     pub fn cublasCdgmm(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -23,7 +23,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 8, pointer = PFN_cublasCgeam)]
+    #[symbol(number = 8, pointer = PFN_cublasCgeam)]
     pub fn cublasCgeam(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -43,7 +43,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gelsbatched>
-    #[export(symbol = 9, pointer = PFN_cublasCgelsBatched)]
+    #[symbol(number = 9, pointer = PFN_cublasCgelsBatched)]
     pub fn cublasCgelsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -62,7 +62,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geqrfbatched>
-    #[export(symbol = 21, pointer = PFN_cublasCgeqrfBatched)]
+    #[symbol(number = 21, pointer = PFN_cublasCgeqrfBatched)]
     pub fn cublasCgeqrfBatched(
         handle: cublasHandle_t,
         m: c_int,
@@ -77,7 +77,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrfbatched>
-    #[export(symbol = 24, pointer = PFN_cublasCgetrfBatched)]
+    #[symbol(number = 24, pointer = PFN_cublasCgetrfBatched)]
     pub fn cublasCgetrfBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -91,7 +91,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getribatched>
-    #[export(symbol = 25, pointer = PFN_cublasCgetriBatched)]
+    #[symbol(number = 25, pointer = PFN_cublasCgetriBatched)]
     pub fn cublasCgetriBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -107,7 +107,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrsbatched>
-    #[export(symbol = 26, pointer = PFN_cublasCgetrsBatched)]
+    #[symbol(number = 26, pointer = PFN_cublasCgetrsBatched)]
     pub fn cublasCgetrsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -125,7 +125,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-matinvbatched>
-    #[export(symbol = 40, pointer = PFN_cublasCmatinvBatched)]
+    #[symbol(number = 40, pointer = PFN_cublasCmatinvBatched)]
     pub fn cublasCmatinvBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -140,7 +140,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpttr>
-    #[export(symbol = 62, pointer = PFN_cublasCtpttr)]
+    #[symbol(number = 62, pointer = PFN_cublasCtpttr)]
     pub fn cublasCtpttr(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -153,7 +153,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trttp>
-    #[export(symbol = 68, pointer = PFN_cublasCtrttp)]
+    #[symbol(number = 68, pointer = PFN_cublasCtrttp)]
     pub fn cublasCtrttp(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -166,7 +166,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 72, pointer = PFN_cublasDdgmm)]
+    #[symbol(number = 72, pointer = PFN_cublasDdgmm)]
     pub fn cublasDdgmm(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -183,7 +183,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 76, pointer = PFN_cublasDgeam)]
+    #[symbol(number = 76, pointer = PFN_cublasDgeam)]
     pub fn cublasDgeam(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -203,7 +203,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gelsbatched>
-    #[export(symbol = 77, pointer = PFN_cublasDgelsBatched)]
+    #[symbol(number = 77, pointer = PFN_cublasDgelsBatched)]
     pub fn cublasDgelsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -222,7 +222,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geqrfbatched>
-    #[export(symbol = 84, pointer = PFN_cublasDgeqrfBatched)]
+    #[symbol(number = 84, pointer = PFN_cublasDgeqrfBatched)]
     pub fn cublasDgeqrfBatched(
         handle: cublasHandle_t,
         m: c_int,
@@ -237,7 +237,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrfbatched>
-    #[export(symbol = 86, pointer = PFN_cublasDgetrfBatched)]
+    #[symbol(number = 86, pointer = PFN_cublasDgetrfBatched)]
     pub fn cublasDgetrfBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -251,7 +251,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getribatched>
-    #[export(symbol = 87, pointer = PFN_cublasDgetriBatched)]
+    #[symbol(number = 87, pointer = PFN_cublasDgetriBatched)]
     pub fn cublasDgetriBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -267,7 +267,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrsbatched>
-    #[export(symbol = 88, pointer = PFN_cublasDgetrsBatched)]
+    #[symbol(number = 88, pointer = PFN_cublasDgetrsBatched)]
     pub fn cublasDgetrsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -285,7 +285,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-matinvbatched>
-    #[export(symbol = 89, pointer = PFN_cublasDmatinvBatched)]
+    #[symbol(number = 89, pointer = PFN_cublasDmatinvBatched)]
     pub fn cublasDmatinvBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -300,7 +300,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpttr>
-    #[export(symbol = 114, pointer = PFN_cublasDtpttr)]
+    #[symbol(number = 114, pointer = PFN_cublasDtpttr)]
     pub fn cublasDtpttr(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -313,7 +313,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trttp>
-    #[export(symbol = 120, pointer = PFN_cublasDtrttp)]
+    #[symbol(number = 120, pointer = PFN_cublasDtrttp)]
     pub fn cublasDtrttp(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -326,7 +326,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 170, pointer = PFN_cublasSdgmm)]
+    #[symbol(number = 170, pointer = PFN_cublasSdgmm)]
     pub fn cublasSdgmm(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -343,7 +343,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 184, pointer = PFN_cublasSgeam)]
+    #[symbol(number = 184, pointer = PFN_cublasSgeam)]
     pub fn cublasSgeam(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -363,7 +363,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gelsbatched>
-    #[export(symbol = 185, pointer = PFN_cublasSgelsBatched)]
+    #[symbol(number = 185, pointer = PFN_cublasSgelsBatched)]
     pub fn cublasSgelsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -382,7 +382,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geqrfbatched>
-    #[export(symbol = 193, pointer = PFN_cublasSgeqrfBatched)]
+    #[symbol(number = 193, pointer = PFN_cublasSgeqrfBatched)]
     pub fn cublasSgeqrfBatched(
         handle: cublasHandle_t,
         m: c_int,
@@ -397,7 +397,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrfbatched>
-    #[export(symbol = 195, pointer = PFN_cublasSgetrfBatched)]
+    #[symbol(number = 195, pointer = PFN_cublasSgetrfBatched)]
     pub fn cublasSgetrfBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -411,7 +411,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getribatched>
-    #[export(symbol = 196, pointer = PFN_cublasSgetriBatched)]
+    #[symbol(number = 196, pointer = PFN_cublasSgetriBatched)]
     pub fn cublasSgetriBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -427,7 +427,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrsbatched>
-    #[export(symbol = 197, pointer = PFN_cublasSgetrsBatched)]
+    #[symbol(number = 197, pointer = PFN_cublasSgetrsBatched)]
     pub fn cublasSgetrsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -445,7 +445,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-matinvbatched>
-    #[export(symbol = 198, pointer = PFN_cublasSmatinvBatched)]
+    #[symbol(number = 198, pointer = PFN_cublasSmatinvBatched)]
     pub fn cublasSmatinvBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -460,7 +460,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpttr>
-    #[export(symbol = 221, pointer = PFN_cublasStpttr)]
+    #[symbol(number = 221, pointer = PFN_cublasStpttr)]
     pub fn cublasStpttr(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -473,7 +473,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trttp>
-    #[export(symbol = 227, pointer = PFN_cublasStrttp)]
+    #[symbol(number = 227, pointer = PFN_cublasStrttp)]
     pub fn cublasStrttp(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -486,7 +486,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 237, pointer = PFN_cublasZdgmm)]
+    #[symbol(number = 237, pointer = PFN_cublasZdgmm)]
     pub fn cublasZdgmm(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -503,7 +503,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 243, pointer = PFN_cublasZgeam)]
+    #[symbol(number = 243, pointer = PFN_cublasZgeam)]
     pub fn cublasZgeam(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -523,7 +523,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gelsbatched>
-    #[export(symbol = 244, pointer = PFN_cublasZgelsBatched)]
+    #[symbol(number = 244, pointer = PFN_cublasZgelsBatched)]
     pub fn cublasZgelsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -542,7 +542,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geqrfbatched>
-    #[export(symbol = 252, pointer = PFN_cublasZgeqrfBatched)]
+    #[symbol(number = 252, pointer = PFN_cublasZgeqrfBatched)]
     pub fn cublasZgeqrfBatched(
         handle: cublasHandle_t,
         m: c_int,
@@ -557,7 +557,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrfbatched>
-    #[export(symbol = 255, pointer = PFN_cublasZgetrfBatched)]
+    #[symbol(number = 255, pointer = PFN_cublasZgetrfBatched)]
     pub fn cublasZgetrfBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -571,7 +571,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getribatched>
-    #[export(symbol = 256, pointer = PFN_cublasZgetriBatched)]
+    #[symbol(number = 256, pointer = PFN_cublasZgetriBatched)]
     pub fn cublasZgetriBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -587,7 +587,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-getrsbatched>
-    #[export(symbol = 257, pointer = PFN_cublasZgetrsBatched)]
+    #[symbol(number = 257, pointer = PFN_cublasZgetrsBatched)]
     pub fn cublasZgetrsBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -605,7 +605,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-matinvbatched>
-    #[export(symbol = 269, pointer = PFN_cublasZmatinvBatched)]
+    #[symbol(number = 269, pointer = PFN_cublasZmatinvBatched)]
     pub fn cublasZmatinvBatched(
         handle: cublasHandle_t,
         n: c_int,
@@ -620,7 +620,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpttr>
-    #[export(symbol = 285, pointer = PFN_cublasZtpttr)]
+    #[symbol(number = 285, pointer = PFN_cublasZtpttr)]
     pub fn cublasZtpttr(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -633,7 +633,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trttp>
-    #[export(symbol = 291, pointer = PFN_cublasZtrttp)]
+    #[symbol(number = 291, pointer = PFN_cublasZtrttp)]
     pub fn cublasZtrttp(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -646,7 +646,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 296, pointer = PFN_cublasCdgmm_64)]
+    #[symbol(number = 296, pointer = PFN_cublasCdgmm_64)]
     pub fn cublasCdgmm_64(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -663,7 +663,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 300, pointer = PFN_cublasCgeam_64)]
+    #[symbol(number = 300, pointer = PFN_cublasCgeam_64)]
     pub fn cublasCgeam_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -683,7 +683,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 354, pointer = PFN_cublasDdgmm_64)]
+    #[symbol(number = 354, pointer = PFN_cublasDdgmm_64)]
     pub fn cublasDdgmm_64(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -700,7 +700,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 357, pointer = PFN_cublasDgeam_64)]
+    #[symbol(number = 357, pointer = PFN_cublasDgeam_64)]
     pub fn cublasDgeam_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -720,7 +720,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 432, pointer = PFN_cublasSdgmm_64)]
+    #[symbol(number = 432, pointer = PFN_cublasSdgmm_64)]
     pub fn cublasSdgmm_64(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -737,7 +737,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 440, pointer = PFN_cublasSgeam_64)]
+    #[symbol(number = 440, pointer = PFN_cublasSgeam_64)]
     pub fn cublasSgeam_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -757,7 +757,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dgmm>
-    #[export(symbol = 483, pointer = PFN_cublasZdgmm_64)]
+    #[symbol(number = 483, pointer = PFN_cublasZdgmm_64)]
     pub fn cublasZdgmm_64(
         handle: cublasHandle_t,
         mode: cublasSideMode_t,
@@ -774,7 +774,7 @@ functions! {
     /// Beyond BLAS. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-geam>
-    #[export(symbol = 489, pointer = PFN_cublasZgeam_64)]
+    #[symbol(number = 489, pointer = PFN_cublasZgeam_64)]
     pub fn cublasZgeam_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -796,7 +796,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetmatrix>
-    #[export(symbol = 130, pointer = PFN_cublasGetMatrix)]
+    #[symbol(number = 130, pointer = PFN_cublasGetMatrix)]
     pub fn cublasGetMatrix(
         rows: c_int,
         cols: c_int,
@@ -810,7 +810,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetmatrixasync>
-    #[export(symbol = 131, pointer = PFN_cublasGetMatrixAsync)]
+    #[symbol(number = 131, pointer = PFN_cublasGetMatrixAsync)]
     pub fn cublasGetMatrixAsync(
         rows: c_int,
         cols: c_int,
@@ -825,7 +825,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetvector>
-    #[export(symbol = 138, pointer = PFN_cublasGetVector)]
+    #[symbol(number = 138, pointer = PFN_cublasGetVector)]
     pub fn cublasGetVector(
         n: c_int,
         elemSize: c_int,
@@ -838,7 +838,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetvectorasync>
-    #[export(symbol = 139, pointer = PFN_cublasGetVectorAsync)]
+    #[symbol(number = 139, pointer = PFN_cublasGetVectorAsync)]
     pub fn cublasGetVectorAsync(
         n: c_int,
         elemSize: c_int,
@@ -852,7 +852,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetmatrix>
-    #[export(symbol = 175, pointer = PFN_cublasSetMatrix)]
+    #[symbol(number = 175, pointer = PFN_cublasSetMatrix)]
     pub fn cublasSetMatrix(
         rows: c_int,
         cols: c_int,
@@ -866,7 +866,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetmatrixasync>
-    #[export(symbol = 176, pointer = PFN_cublasSetMatrixAsync)]
+    #[symbol(number = 176, pointer = PFN_cublasSetMatrixAsync)]
     pub fn cublasSetMatrixAsync(
         rows: c_int,
         cols: c_int,
@@ -881,7 +881,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetvector>
-    #[export(symbol = 180, pointer = PFN_cublasSetVector)]
+    #[symbol(number = 180, pointer = PFN_cublasSetVector)]
     pub fn cublasSetVector(
         n: c_int,
         elemSize: c_int,
@@ -894,7 +894,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetvectorasync>
-    #[export(symbol = 181, pointer = PFN_cublasSetVectorAsync)]
+    #[symbol(number = 181, pointer = PFN_cublasSetVectorAsync)]
     pub fn cublasSetVectorAsync(
         n: c_int,
         elemSize: c_int,
@@ -908,7 +908,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetmatrixasync>
-    #[export(symbol = 402, pointer = PFN_cublasGetMatrixAsync_64)]
+    #[symbol(number = 402, pointer = PFN_cublasGetMatrixAsync_64)]
     pub fn cublasGetMatrixAsync_64(
         rows: i64,
         cols: i64,
@@ -923,7 +923,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetmatrix>
-    #[export(symbol = 403, pointer = PFN_cublasGetMatrix_64)]
+    #[symbol(number = 403, pointer = PFN_cublasGetMatrix_64)]
     pub fn cublasGetMatrix_64(
         rows: i64,
         cols: i64,
@@ -937,7 +937,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetvectorasync>
-    #[export(symbol = 404, pointer = PFN_cublasGetVectorAsync_64)]
+    #[symbol(number = 404, pointer = PFN_cublasGetVectorAsync_64)]
     pub fn cublasGetVectorAsync_64(
         n: i64,
         elemSize: i64,
@@ -951,7 +951,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetvector>
-    #[export(symbol = 405, pointer = PFN_cublasGetVector_64)]
+    #[symbol(number = 405, pointer = PFN_cublasGetVector_64)]
     pub fn cublasGetVector_64(
         n: i64,
         elemSize: i64,
@@ -964,7 +964,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetmatrixasync>
-    #[export(symbol = 435, pointer = PFN_cublasSetMatrixAsync_64)]
+    #[symbol(number = 435, pointer = PFN_cublasSetMatrixAsync_64)]
     pub fn cublasSetMatrixAsync_64(
         rows: i64,
         cols: i64,
@@ -979,7 +979,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetmatrix>
-    #[export(symbol = 436, pointer = PFN_cublasSetMatrix_64)]
+    #[symbol(number = 436, pointer = PFN_cublasSetMatrix_64)]
     pub fn cublasSetMatrix_64(
         rows: i64,
         cols: i64,
@@ -993,7 +993,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetvectorasync>
-    #[export(symbol = 437, pointer = PFN_cublasSetVectorAsync_64)]
+    #[symbol(number = 437, pointer = PFN_cublasSetVectorAsync_64)]
     pub fn cublasSetVectorAsync_64(
         n: i64,
         elemSize: i64,
@@ -1007,7 +1007,7 @@ functions! {
     /// Copying vectors and matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetvector>
-    #[export(symbol = 438, pointer = PFN_cublasSetVector_64)]
+    #[symbol(number = 438, pointer = PFN_cublasSetVector_64)]
     pub fn cublasSetVector_64(
         n: i64,
         elemSize: i64,
@@ -1022,63 +1022,63 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasCreate` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascreate>
-    #[export(symbol = 42, pointer = PFN_cublasCreate_v2)]
+    #[symbol(number = 42, pointer = PFN_cublasCreate_v2)]
     pub fn cublasCreate_v2(handle: *mut cublasHandle_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasDestroy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdestroy>
-    #[export(symbol = 74, pointer = PFN_cublasDestroy_v2)]
+    #[symbol(number = 74, pointer = PFN_cublasDestroy_v2)]
     pub fn cublasDestroy_v2(handle: cublasHandle_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetatomicsmode>
-    #[export(symbol = 126, pointer = PFN_cublasGetAtomicsMode)]
+    #[symbol(number = 126, pointer = PFN_cublasGetAtomicsMode)]
     pub fn cublasGetAtomicsMode(handle: cublasHandle_t, mode: *mut cublasAtomicsMode_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetcudartversion>
-    #[export(symbol = 127, pointer = PFN_cublasGetCudartVersion, otherwise = zero())]
+    #[symbol(number = 127, pointer = PFN_cublasGetCudartVersion, otherwise = zero())]
     pub fn cublasGetCudartVersion() -> usize;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetloggercallback>
-    #[export(symbol = 128, pointer = PFN_cublasGetLoggerCallback)]
+    #[symbol(number = 128, pointer = PFN_cublasGetLoggerCallback)]
     pub fn cublasGetLoggerCallback(userCallback: *mut cublasLogCallback) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetmathmode>
-    #[export(symbol = 129, pointer = PFN_cublasGetMathMode)]
+    #[symbol(number = 129, pointer = PFN_cublasGetMathMode)]
     pub fn cublasGetMathMode(handle: cublasHandle_t, mode: *mut cublasMath_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasGetPointerMode` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetpointermode>
-    #[export(symbol = 132, pointer = PFN_cublasGetPointerMode_v2)]
+    #[symbol(number = 132, pointer = PFN_cublasGetPointerMode_v2)]
     pub fn cublasGetPointerMode_v2(handle: cublasHandle_t, mode: *mut cublasPointerMode_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetproperty>
-    #[export(symbol = 133, pointer = PFN_cublasGetProperty)]
+    #[symbol(number = 133, pointer = PFN_cublasGetProperty)]
     pub fn cublasGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetsmcounttarget>
-    #[export(symbol = 134, pointer = PFN_cublasGetSmCountTarget)]
+    #[symbol(number = 134, pointer = PFN_cublasGetSmCountTarget)]
     pub fn cublasGetSmCountTarget(handle: cublasHandle_t, smCountTarget: *mut c_int) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. If it cannot be called, it still gives the status's
     /// name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetstatusname>
-    #[export(
-        symbol = 135,
+    #[symbol(
+        number = 135,
         pointer = PFN_cublasGetStatusName,
         otherwise = name(status),
         then = unless_null(status),
@@ -1089,8 +1089,8 @@ functions! {
     /// name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetstatusstring>
-    #[export(
-        symbol = 136,
+    #[symbol(
+        number = 136,
         pointer = PFN_cublasGetStatusString,
         otherwise = name(status),
         then = unless_null(status),
@@ -1100,19 +1100,19 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasGetStream` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetstream>
-    #[export(symbol = 137, pointer = PFN_cublasGetStream_v2)]
+    #[symbol(number = 137, pointer = PFN_cublasGetStream_v2)]
     pub fn cublasGetStream_v2(handle: cublasHandle_t, streamId: *mut cudaStream_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasGetVersion` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetversion>
-    #[export(symbol = 140, pointer = PFN_cublasGetVersion_v2)]
+    #[symbol(number = 140, pointer = PFN_cublasGetVersion_v2)]
     pub fn cublasGetVersion_v2(handle: cublasHandle_t, version: *mut c_int) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasloggerconfigure>
-    #[export(symbol = 158, pointer = PFN_cublasLoggerConfigure)]
+    #[symbol(number = 158, pointer = PFN_cublasLoggerConfigure)]
     pub fn cublasLoggerConfigure(
         logIsOn: c_int,
         logToStdOut: c_int,
@@ -1123,43 +1123,43 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetatomicsmode>
-    #[export(symbol = 172, pointer = PFN_cublasSetAtomicsMode)]
+    #[symbol(number = 172, pointer = PFN_cublasSetAtomicsMode)]
     pub fn cublasSetAtomicsMode(handle: cublasHandle_t, mode: cublasAtomicsMode_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetloggercallback>
-    #[export(symbol = 173, pointer = PFN_cublasSetLoggerCallback)]
+    #[symbol(number = 173, pointer = PFN_cublasSetLoggerCallback)]
     pub fn cublasSetLoggerCallback(userCallback: cublasLogCallback) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetmathmode>
-    #[export(symbol = 174, pointer = PFN_cublasSetMathMode)]
+    #[symbol(number = 174, pointer = PFN_cublasSetMathMode)]
     pub fn cublasSetMathMode(handle: cublasHandle_t, mode: cublasMath_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasSetPointerMode` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetpointermode>
-    #[export(symbol = 177, pointer = PFN_cublasSetPointerMode_v2)]
+    #[symbol(number = 177, pointer = PFN_cublasSetPointerMode_v2)]
     pub fn cublasSetPointerMode_v2(handle: cublasHandle_t, mode: cublasPointerMode_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetsmcounttarget>
-    #[export(symbol = 178, pointer = PFN_cublasSetSmCountTarget)]
+    #[symbol(number = 178, pointer = PFN_cublasSetSmCountTarget)]
     pub fn cublasSetSmCountTarget(handle: cublasHandle_t, smCountTarget: c_int) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasSetStream` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetstream>
-    #[export(symbol = 179, pointer = PFN_cublasSetStream_v2)]
+    #[symbol(number = 179, pointer = PFN_cublasSetStream_v2)]
     pub fn cublasSetStream_v2(handle: cublasHandle_t, streamId: cudaStream_t) -> cublasStatus_t;
 
     /// Handles, settings and errors. Since cuBLAS 11.11. The name `cublasSetWorkspace` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetworkspace>
-    #[export(symbol = 182, pointer = PFN_cublasSetWorkspace_v2)]
+    #[symbol(number = 182, pointer = PFN_cublasSetWorkspace_v2)]
     pub fn cublasSetWorkspace_v2(
         handle: cublasHandle_t,
         workspace: *mut c_void,
@@ -1169,13 +1169,13 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 11.11. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxerbla>
-    #[export(symbol = 234, pointer = PFN_cublasXerbla, otherwise = nothing())]
+    #[symbol(number = 234, pointer = PFN_cublasXerbla, otherwise = nothing())]
     pub fn cublasXerbla(srName: *const c_char, info: c_int);
 
     /// Handles, settings and errors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetemulationstrategy>
-    #[export(symbol = 401, pointer = PFN_cublasGetEmulationStrategy)]
+    #[symbol(number = 401, pointer = PFN_cublasGetEmulationStrategy)]
     pub fn cublasGetEmulationStrategy(
         handle: cublasHandle_t,
         emulationStrategy: *mut cublasEmulationStrategy_t,
@@ -1184,7 +1184,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetemulationstrategy>
-    #[export(symbol = 434, pointer = PFN_cublasSetEmulationStrategy)]
+    #[symbol(number = 434, pointer = PFN_cublasSetEmulationStrategy)]
     pub fn cublasSetEmulationStrategy(
         handle: cublasHandle_t,
         emulationStrategy: cublasEmulationStrategy_t,
@@ -1193,7 +1193,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetemulationspecialvaluessupport>
-    #[export(symbol = 529, pointer = PFN_cublasGetEmulationSpecialValuesSupport)]
+    #[symbol(number = 529, pointer = PFN_cublasGetEmulationSpecialValuesSupport)]
     pub fn cublasGetEmulationSpecialValuesSupport(
         handle: cublasHandle_t,
         mask: *mut cudaEmulationSpecialValuesSupport,
@@ -1202,7 +1202,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetfixedpointemulationmantissabitcountpointer>
-    #[export(symbol = 530, pointer = PFN_cublasGetFixedPointEmulationMantissaBitCountPointer)]
+    #[symbol(number = 530, pointer = PFN_cublasGetFixedPointEmulationMantissaBitCountPointer)]
     pub fn cublasGetFixedPointEmulationMantissaBitCountPointer(
         handle: cublasHandle_t,
         mantissaBitCount: *mut *mut c_int,
@@ -1211,7 +1211,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetfixedpointemulationmantissabitoffset>
-    #[export(symbol = 531, pointer = PFN_cublasGetFixedPointEmulationMantissaBitOffset)]
+    #[symbol(number = 531, pointer = PFN_cublasGetFixedPointEmulationMantissaBitOffset)]
     pub fn cublasGetFixedPointEmulationMantissaBitOffset(
         handle: cublasHandle_t,
         mantissaBitOffset: *mut c_int,
@@ -1220,7 +1220,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetfixedpointemulationmantissacontrol>
-    #[export(symbol = 532, pointer = PFN_cublasGetFixedPointEmulationMantissaControl)]
+    #[symbol(number = 532, pointer = PFN_cublasGetFixedPointEmulationMantissaControl)]
     pub fn cublasGetFixedPointEmulationMantissaControl(
         handle: cublasHandle_t,
         mantissaControl: *mut cudaEmulationMantissaControl,
@@ -1229,7 +1229,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgetfixedpointemulationmaxmantissabitcount>
-    #[export(symbol = 533, pointer = PFN_cublasGetFixedPointEmulationMaxMantissaBitCount)]
+    #[symbol(number = 533, pointer = PFN_cublasGetFixedPointEmulationMaxMantissaBitCount)]
     pub fn cublasGetFixedPointEmulationMaxMantissaBitCount(
         handle: cublasHandle_t,
         maxMantissaBitCount: *mut c_int,
@@ -1238,7 +1238,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetemulationspecialvaluessupport>
-    #[export(symbol = 534, pointer = PFN_cublasSetEmulationSpecialValuesSupport)]
+    #[symbol(number = 534, pointer = PFN_cublasSetEmulationSpecialValuesSupport)]
     pub fn cublasSetEmulationSpecialValuesSupport(
         handle: cublasHandle_t,
         mask: cudaEmulationSpecialValuesSupport,
@@ -1247,7 +1247,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetfixedpointemulationmantissabitcountpointer>
-    #[export(symbol = 535, pointer = PFN_cublasSetFixedPointEmulationMantissaBitCountPointer)]
+    #[symbol(number = 535, pointer = PFN_cublasSetFixedPointEmulationMantissaBitCountPointer)]
     pub fn cublasSetFixedPointEmulationMantissaBitCountPointer(
         handle: cublasHandle_t,
         mantissaBitCount: *mut c_int,
@@ -1256,7 +1256,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetfixedpointemulationmantissabitoffset>
-    #[export(symbol = 536, pointer = PFN_cublasSetFixedPointEmulationMantissaBitOffset)]
+    #[symbol(number = 536, pointer = PFN_cublasSetFixedPointEmulationMantissaBitOffset)]
     pub fn cublasSetFixedPointEmulationMantissaBitOffset(
         handle: cublasHandle_t,
         mantissaBitOffset: c_int,
@@ -1265,7 +1265,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetfixedpointemulationmantissacontrol>
-    #[export(symbol = 537, pointer = PFN_cublasSetFixedPointEmulationMantissaControl)]
+    #[symbol(number = 537, pointer = PFN_cublasSetFixedPointEmulationMantissaControl)]
     pub fn cublasSetFixedPointEmulationMantissaControl(
         handle: cublasHandle_t,
         mantissaControl: cudaEmulationMantissaControl,
@@ -1274,7 +1274,7 @@ functions! {
     /// Handles, settings and errors. Since cuBLAS 13.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassetfixedpointemulationmaxmantissabitcount>
-    #[export(symbol = 538, pointer = PFN_cublasSetFixedPointEmulationMaxMantissaBitCount)]
+    #[symbol(number = 538, pointer = PFN_cublasSetFixedPointEmulationMaxMantissaBitCount)]
     pub fn cublasSetFixedPointEmulationMaxMantissaBitCount(
         handle: cublasHandle_t,
         maxMantissaBitCount: c_int,
@@ -1285,7 +1285,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasasumex>
-    #[export(symbol = 0, pointer = PFN_cublasAsumEx)]
+    #[symbol(number = 0, pointer = PFN_cublasAsumEx)]
     pub fn cublasAsumEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1300,7 +1300,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasaxpyex>
-    #[export(symbol = 1, pointer = PFN_cublasAxpyEx)]
+    #[symbol(number = 1, pointer = PFN_cublasAxpyEx)]
     pub fn cublasAxpyEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1318,7 +1318,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCaxpy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 2, pointer = PFN_cublasCaxpy_v2)]
+    #[symbol(number = 2, pointer = PFN_cublasCaxpy_v2)]
     pub fn cublasCaxpy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1332,7 +1332,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCcopy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 3, pointer = PFN_cublasCcopy_v2)]
+    #[symbol(number = 3, pointer = PFN_cublasCcopy_v2)]
     pub fn cublasCcopy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1345,7 +1345,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCdotc` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 5, pointer = PFN_cublasCdotc_v2)]
+    #[symbol(number = 5, pointer = PFN_cublasCdotc_v2)]
     pub fn cublasCdotc_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1359,7 +1359,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCdotu` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 6, pointer = PFN_cublasCdotu_v2)]
+    #[symbol(number = 6, pointer = PFN_cublasCdotu_v2)]
     pub fn cublasCdotu_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1373,7 +1373,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascopyex>
-    #[export(symbol = 41, pointer = PFN_cublasCopyEx)]
+    #[symbol(number = 41, pointer = PFN_cublasCopyEx)]
     pub fn cublasCopyEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1388,7 +1388,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 43, pointer = PFN_cublasCrot_v2)]
+    #[symbol(number = 43, pointer = PFN_cublasCrot_v2)]
     pub fn cublasCrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1403,7 +1403,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCrotg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotg>
-    #[export(symbol = 44, pointer = PFN_cublasCrotg_v2)]
+    #[symbol(number = 44, pointer = PFN_cublasCrotg_v2)]
     pub fn cublasCrotg_v2(
         handle: cublasHandle_t,
         a: *mut cuComplex,
@@ -1415,7 +1415,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 45, pointer = PFN_cublasCscal_v2)]
+    #[symbol(number = 45, pointer = PFN_cublasCscal_v2)]
     pub fn cublasCscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1427,7 +1427,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCsrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 46, pointer = PFN_cublasCsrot_v2)]
+    #[symbol(number = 46, pointer = PFN_cublasCsrot_v2)]
     pub fn cublasCsrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1442,7 +1442,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCsscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 47, pointer = PFN_cublasCsscal_v2)]
+    #[symbol(number = 47, pointer = PFN_cublasCsscal_v2)]
     pub fn cublasCsscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1454,7 +1454,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasCswap` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 48, pointer = PFN_cublasCswap_v2)]
+    #[symbol(number = 48, pointer = PFN_cublasCswap_v2)]
     pub fn cublasCswap_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1467,7 +1467,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDasum` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 69, pointer = PFN_cublasDasum_v2)]
+    #[symbol(number = 69, pointer = PFN_cublasDasum_v2)]
     pub fn cublasDasum_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1479,7 +1479,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDaxpy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 70, pointer = PFN_cublasDaxpy_v2)]
+    #[symbol(number = 70, pointer = PFN_cublasDaxpy_v2)]
     pub fn cublasDaxpy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1493,7 +1493,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDcopy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 71, pointer = PFN_cublasDcopy_v2)]
+    #[symbol(number = 71, pointer = PFN_cublasDcopy_v2)]
     pub fn cublasDcopy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1506,7 +1506,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDdot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 73, pointer = PFN_cublasDdot_v2)]
+    #[symbol(number = 73, pointer = PFN_cublasDdot_v2)]
     pub fn cublasDdot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1520,7 +1520,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDnrm2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 90, pointer = PFN_cublasDnrm2_v2)]
+    #[symbol(number = 90, pointer = PFN_cublasDnrm2_v2)]
     pub fn cublasDnrm2_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1532,7 +1532,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdotex>
-    #[export(symbol = 91, pointer = PFN_cublasDotEx)]
+    #[symbol(number = 91, pointer = PFN_cublasDotEx)]
     pub fn cublasDotEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1550,7 +1550,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdotcex>
-    #[export(symbol = 92, pointer = PFN_cublasDotcEx)]
+    #[symbol(number = 92, pointer = PFN_cublasDotcEx)]
     pub fn cublasDotcEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1568,7 +1568,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 93, pointer = PFN_cublasDrot_v2)]
+    #[symbol(number = 93, pointer = PFN_cublasDrot_v2)]
     pub fn cublasDrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1583,7 +1583,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDrotg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotg>
-    #[export(symbol = 94, pointer = PFN_cublasDrotg_v2)]
+    #[symbol(number = 94, pointer = PFN_cublasDrotg_v2)]
     pub fn cublasDrotg_v2(
         handle: cublasHandle_t,
         a: *mut f64,
@@ -1595,7 +1595,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDrotm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotm>
-    #[export(symbol = 95, pointer = PFN_cublasDrotm_v2)]
+    #[symbol(number = 95, pointer = PFN_cublasDrotm_v2)]
     pub fn cublasDrotm_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1609,7 +1609,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDrotmg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotmg>
-    #[export(symbol = 96, pointer = PFN_cublasDrotmg_v2)]
+    #[symbol(number = 96, pointer = PFN_cublasDrotmg_v2)]
     pub fn cublasDrotmg_v2(
         handle: cublasHandle_t,
         d1: *mut f64,
@@ -1622,7 +1622,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 98, pointer = PFN_cublasDscal_v2)]
+    #[symbol(number = 98, pointer = PFN_cublasDscal_v2)]
     pub fn cublasDscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1634,7 +1634,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDswap` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 102, pointer = PFN_cublasDswap_v2)]
+    #[symbol(number = 102, pointer = PFN_cublasDswap_v2)]
     pub fn cublasDswap_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1647,7 +1647,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDzasum` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 121, pointer = PFN_cublasDzasum_v2)]
+    #[symbol(number = 121, pointer = PFN_cublasDzasum_v2)]
     pub fn cublasDzasum_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1659,7 +1659,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasDznrm2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 122, pointer = PFN_cublasDznrm2_v2)]
+    #[symbol(number = 122, pointer = PFN_cublasDznrm2_v2)]
     pub fn cublasDznrm2_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1671,7 +1671,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasiamaxex>
-    #[export(symbol = 148, pointer = PFN_cublasIamaxEx)]
+    #[symbol(number = 148, pointer = PFN_cublasIamaxEx)]
     pub fn cublasIamaxEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1684,7 +1684,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasiaminex>
-    #[export(symbol = 149, pointer = PFN_cublasIaminEx)]
+    #[symbol(number = 149, pointer = PFN_cublasIaminEx)]
     pub fn cublasIaminEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1697,7 +1697,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIcamax` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 150, pointer = PFN_cublasIcamax_v2)]
+    #[symbol(number = 150, pointer = PFN_cublasIcamax_v2)]
     pub fn cublasIcamax_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1709,7 +1709,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIcamin` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 151, pointer = PFN_cublasIcamin_v2)]
+    #[symbol(number = 151, pointer = PFN_cublasIcamin_v2)]
     pub fn cublasIcamin_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1721,7 +1721,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIdamax` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 152, pointer = PFN_cublasIdamax_v2)]
+    #[symbol(number = 152, pointer = PFN_cublasIdamax_v2)]
     pub fn cublasIdamax_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1733,7 +1733,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIdamin` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 153, pointer = PFN_cublasIdamin_v2)]
+    #[symbol(number = 153, pointer = PFN_cublasIdamin_v2)]
     pub fn cublasIdamin_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1745,7 +1745,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIsamax` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 154, pointer = PFN_cublasIsamax_v2)]
+    #[symbol(number = 154, pointer = PFN_cublasIsamax_v2)]
     pub fn cublasIsamax_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1757,7 +1757,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIsamin` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 155, pointer = PFN_cublasIsamin_v2)]
+    #[symbol(number = 155, pointer = PFN_cublasIsamin_v2)]
     pub fn cublasIsamin_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1769,7 +1769,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIzamax` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 156, pointer = PFN_cublasIzamax_v2)]
+    #[symbol(number = 156, pointer = PFN_cublasIzamax_v2)]
     pub fn cublasIzamax_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1781,7 +1781,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasIzamin` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 157, pointer = PFN_cublasIzamin_v2)]
+    #[symbol(number = 157, pointer = PFN_cublasIzamin_v2)]
     pub fn cublasIzamin_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1793,7 +1793,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasnrm2ex>
-    #[export(symbol = 159, pointer = PFN_cublasNrm2Ex)]
+    #[symbol(number = 159, pointer = PFN_cublasNrm2Ex)]
     pub fn cublasNrm2Ex(
         handle: cublasHandle_t,
         n: c_int,
@@ -1808,7 +1808,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotex>
-    #[export(symbol = 160, pointer = PFN_cublasRotEx)]
+    #[symbol(number = 160, pointer = PFN_cublasRotEx)]
     pub fn cublasRotEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1827,7 +1827,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotgex>
-    #[export(symbol = 161, pointer = PFN_cublasRotgEx)]
+    #[symbol(number = 161, pointer = PFN_cublasRotgEx)]
     pub fn cublasRotgEx(
         handle: cublasHandle_t,
         a: *mut c_void,
@@ -1842,7 +1842,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotmex>
-    #[export(symbol = 162, pointer = PFN_cublasRotmEx)]
+    #[symbol(number = 162, pointer = PFN_cublasRotmEx)]
     pub fn cublasRotmEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1860,7 +1860,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotmgex>
-    #[export(symbol = 163, pointer = PFN_cublasRotmgEx)]
+    #[symbol(number = 163, pointer = PFN_cublasRotmgEx)]
     pub fn cublasRotmgEx(
         handle: cublasHandle_t,
         d1: *mut c_void,
@@ -1879,7 +1879,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSasum` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 164, pointer = PFN_cublasSasum_v2)]
+    #[symbol(number = 164, pointer = PFN_cublasSasum_v2)]
     pub fn cublasSasum_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1891,7 +1891,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSaxpy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 165, pointer = PFN_cublasSaxpy_v2)]
+    #[symbol(number = 165, pointer = PFN_cublasSaxpy_v2)]
     pub fn cublasSaxpy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1905,7 +1905,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasscalex>
-    #[export(symbol = 166, pointer = PFN_cublasScalEx)]
+    #[symbol(number = 166, pointer = PFN_cublasScalEx)]
     pub fn cublasScalEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -1920,7 +1920,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasScasum` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 167, pointer = PFN_cublasScasum_v2)]
+    #[symbol(number = 167, pointer = PFN_cublasScasum_v2)]
     pub fn cublasScasum_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1932,7 +1932,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasScnrm2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 168, pointer = PFN_cublasScnrm2_v2)]
+    #[symbol(number = 168, pointer = PFN_cublasScnrm2_v2)]
     pub fn cublasScnrm2_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1944,7 +1944,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasScopy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 169, pointer = PFN_cublasScopy_v2)]
+    #[symbol(number = 169, pointer = PFN_cublasScopy_v2)]
     pub fn cublasScopy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1957,7 +1957,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSdot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 171, pointer = PFN_cublasSdot_v2)]
+    #[symbol(number = 171, pointer = PFN_cublasSdot_v2)]
     pub fn cublasSdot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1971,7 +1971,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSnrm2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 199, pointer = PFN_cublasSnrm2_v2)]
+    #[symbol(number = 199, pointer = PFN_cublasSnrm2_v2)]
     pub fn cublasSnrm2_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1983,7 +1983,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 200, pointer = PFN_cublasSrot_v2)]
+    #[symbol(number = 200, pointer = PFN_cublasSrot_v2)]
     pub fn cublasSrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -1998,7 +1998,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSrotg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotg>
-    #[export(symbol = 201, pointer = PFN_cublasSrotg_v2)]
+    #[symbol(number = 201, pointer = PFN_cublasSrotg_v2)]
     pub fn cublasSrotg_v2(
         handle: cublasHandle_t,
         a: *mut f32,
@@ -2010,7 +2010,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSrotm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotm>
-    #[export(symbol = 202, pointer = PFN_cublasSrotm_v2)]
+    #[symbol(number = 202, pointer = PFN_cublasSrotm_v2)]
     pub fn cublasSrotm_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2024,7 +2024,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSrotmg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotmg>
-    #[export(symbol = 203, pointer = PFN_cublasSrotmg_v2)]
+    #[symbol(number = 203, pointer = PFN_cublasSrotmg_v2)]
     pub fn cublasSrotmg_v2(
         handle: cublasHandle_t,
         d1: *mut f32,
@@ -2037,7 +2037,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 205, pointer = PFN_cublasSscal_v2)]
+    #[symbol(number = 205, pointer = PFN_cublasSscal_v2)]
     pub fn cublasSscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2049,7 +2049,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasSswap` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 209, pointer = PFN_cublasSswap_v2)]
+    #[symbol(number = 209, pointer = PFN_cublasSswap_v2)]
     pub fn cublasSswap_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2062,7 +2062,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasswapex>
-    #[export(symbol = 228, pointer = PFN_cublasSwapEx)]
+    #[symbol(number = 228, pointer = PFN_cublasSwapEx)]
     pub fn cublasSwapEx(
         handle: cublasHandle_t,
         n: c_int,
@@ -2077,7 +2077,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZaxpy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 235, pointer = PFN_cublasZaxpy_v2)]
+    #[symbol(number = 235, pointer = PFN_cublasZaxpy_v2)]
     pub fn cublasZaxpy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2091,7 +2091,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZcopy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 236, pointer = PFN_cublasZcopy_v2)]
+    #[symbol(number = 236, pointer = PFN_cublasZcopy_v2)]
     pub fn cublasZcopy_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2104,7 +2104,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZdotc` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 238, pointer = PFN_cublasZdotc_v2)]
+    #[symbol(number = 238, pointer = PFN_cublasZdotc_v2)]
     pub fn cublasZdotc_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2118,7 +2118,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZdotu` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 239, pointer = PFN_cublasZdotu_v2)]
+    #[symbol(number = 239, pointer = PFN_cublasZdotu_v2)]
     pub fn cublasZdotu_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2132,7 +2132,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZdrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 240, pointer = PFN_cublasZdrot_v2)]
+    #[symbol(number = 240, pointer = PFN_cublasZdrot_v2)]
     pub fn cublasZdrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2147,7 +2147,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZdscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 241, pointer = PFN_cublasZdscal_v2)]
+    #[symbol(number = 241, pointer = PFN_cublasZdscal_v2)]
     pub fn cublasZdscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2159,7 +2159,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZrot` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 270, pointer = PFN_cublasZrot_v2)]
+    #[symbol(number = 270, pointer = PFN_cublasZrot_v2)]
     pub fn cublasZrot_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2174,7 +2174,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZrotg` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotg>
-    #[export(symbol = 271, pointer = PFN_cublasZrotg_v2)]
+    #[symbol(number = 271, pointer = PFN_cublasZrotg_v2)]
     pub fn cublasZrotg_v2(
         handle: cublasHandle_t,
         a: *mut cuDoubleComplex,
@@ -2186,7 +2186,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZscal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 272, pointer = PFN_cublasZscal_v2)]
+    #[symbol(number = 272, pointer = PFN_cublasZscal_v2)]
     pub fn cublasZscal_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2198,7 +2198,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 11.11. The name `cublasZswap` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 273, pointer = PFN_cublasZswap_v2)]
+    #[symbol(number = 273, pointer = PFN_cublasZswap_v2)]
     pub fn cublasZswap_v2(
         handle: cublasHandle_t,
         n: c_int,
@@ -2211,7 +2211,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasasumex>
-    #[export(symbol = 292, pointer = PFN_cublasAsumEx_64)]
+    #[symbol(number = 292, pointer = PFN_cublasAsumEx_64)]
     pub fn cublasAsumEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2226,7 +2226,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasaxpyex>
-    #[export(symbol = 293, pointer = PFN_cublasAxpyEx_64)]
+    #[symbol(number = 293, pointer = PFN_cublasAxpyEx_64)]
     pub fn cublasAxpyEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2244,7 +2244,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCaxpy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 294, pointer = PFN_cublasCaxpy_v2_64)]
+    #[symbol(number = 294, pointer = PFN_cublasCaxpy_v2_64)]
     pub fn cublasCaxpy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2258,7 +2258,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCcopy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 295, pointer = PFN_cublasCcopy_v2_64)]
+    #[symbol(number = 295, pointer = PFN_cublasCcopy_v2_64)]
     pub fn cublasCcopy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2271,7 +2271,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCdotc_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 297, pointer = PFN_cublasCdotc_v2_64)]
+    #[symbol(number = 297, pointer = PFN_cublasCdotc_v2_64)]
     pub fn cublasCdotc_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2285,7 +2285,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCdotu_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 298, pointer = PFN_cublasCdotu_v2_64)]
+    #[symbol(number = 298, pointer = PFN_cublasCdotu_v2_64)]
     pub fn cublasCdotu_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2299,7 +2299,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascopyex>
-    #[export(symbol = 327, pointer = PFN_cublasCopyEx_64)]
+    #[symbol(number = 327, pointer = PFN_cublasCopyEx_64)]
     pub fn cublasCopyEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2314,7 +2314,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 328, pointer = PFN_cublasCrot_v2_64)]
+    #[symbol(number = 328, pointer = PFN_cublasCrot_v2_64)]
     pub fn cublasCrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2329,7 +2329,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 329, pointer = PFN_cublasCscal_v2_64)]
+    #[symbol(number = 329, pointer = PFN_cublasCscal_v2_64)]
     pub fn cublasCscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2341,7 +2341,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCsrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 330, pointer = PFN_cublasCsrot_v2_64)]
+    #[symbol(number = 330, pointer = PFN_cublasCsrot_v2_64)]
     pub fn cublasCsrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2356,7 +2356,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCsscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 331, pointer = PFN_cublasCsscal_v2_64)]
+    #[symbol(number = 331, pointer = PFN_cublasCsscal_v2_64)]
     pub fn cublasCsscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2368,7 +2368,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasCswap_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 332, pointer = PFN_cublasCswap_v2_64)]
+    #[symbol(number = 332, pointer = PFN_cublasCswap_v2_64)]
     pub fn cublasCswap_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2381,7 +2381,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDasum_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 351, pointer = PFN_cublasDasum_v2_64)]
+    #[symbol(number = 351, pointer = PFN_cublasDasum_v2_64)]
     pub fn cublasDasum_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2393,7 +2393,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDaxpy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 352, pointer = PFN_cublasDaxpy_v2_64)]
+    #[symbol(number = 352, pointer = PFN_cublasDaxpy_v2_64)]
     pub fn cublasDaxpy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2407,7 +2407,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDcopy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 353, pointer = PFN_cublasDcopy_v2_64)]
+    #[symbol(number = 353, pointer = PFN_cublasDcopy_v2_64)]
     pub fn cublasDcopy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2420,7 +2420,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDdot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 355, pointer = PFN_cublasDdot_v2_64)]
+    #[symbol(number = 355, pointer = PFN_cublasDdot_v2_64)]
     pub fn cublasDdot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2434,7 +2434,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDnrm2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 367, pointer = PFN_cublasDnrm2_v2_64)]
+    #[symbol(number = 367, pointer = PFN_cublasDnrm2_v2_64)]
     pub fn cublasDnrm2_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2446,7 +2446,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdotex>
-    #[export(symbol = 368, pointer = PFN_cublasDotEx_64)]
+    #[symbol(number = 368, pointer = PFN_cublasDotEx_64)]
     pub fn cublasDotEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2464,7 +2464,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdotcex>
-    #[export(symbol = 369, pointer = PFN_cublasDotcEx_64)]
+    #[symbol(number = 369, pointer = PFN_cublasDotcEx_64)]
     pub fn cublasDotcEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2482,7 +2482,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 370, pointer = PFN_cublasDrot_v2_64)]
+    #[symbol(number = 370, pointer = PFN_cublasDrot_v2_64)]
     pub fn cublasDrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2497,7 +2497,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDrotm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotm>
-    #[export(symbol = 371, pointer = PFN_cublasDrotm_v2_64)]
+    #[symbol(number = 371, pointer = PFN_cublasDrotm_v2_64)]
     pub fn cublasDrotm_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2511,7 +2511,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 373, pointer = PFN_cublasDscal_v2_64)]
+    #[symbol(number = 373, pointer = PFN_cublasDscal_v2_64)]
     pub fn cublasDscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2523,7 +2523,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDswap_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 377, pointer = PFN_cublasDswap_v2_64)]
+    #[symbol(number = 377, pointer = PFN_cublasDswap_v2_64)]
     pub fn cublasDswap_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2536,7 +2536,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDzasum_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 394, pointer = PFN_cublasDzasum_v2_64)]
+    #[symbol(number = 394, pointer = PFN_cublasDzasum_v2_64)]
     pub fn cublasDzasum_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2548,7 +2548,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasDznrm2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 395, pointer = PFN_cublasDznrm2_v2_64)]
+    #[symbol(number = 395, pointer = PFN_cublasDznrm2_v2_64)]
     pub fn cublasDznrm2_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2560,7 +2560,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasiamaxex>
-    #[export(symbol = 413, pointer = PFN_cublasIamaxEx_64)]
+    #[symbol(number = 413, pointer = PFN_cublasIamaxEx_64)]
     pub fn cublasIamaxEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2573,7 +2573,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasiaminex>
-    #[export(symbol = 414, pointer = PFN_cublasIaminEx_64)]
+    #[symbol(number = 414, pointer = PFN_cublasIaminEx_64)]
     pub fn cublasIaminEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2586,7 +2586,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIcamax_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 415, pointer = PFN_cublasIcamax_v2_64)]
+    #[symbol(number = 415, pointer = PFN_cublasIcamax_v2_64)]
     pub fn cublasIcamax_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2598,7 +2598,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIcamin_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 416, pointer = PFN_cublasIcamin_v2_64)]
+    #[symbol(number = 416, pointer = PFN_cublasIcamin_v2_64)]
     pub fn cublasIcamin_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2610,7 +2610,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIdamax_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 417, pointer = PFN_cublasIdamax_v2_64)]
+    #[symbol(number = 417, pointer = PFN_cublasIdamax_v2_64)]
     pub fn cublasIdamax_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2622,7 +2622,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIdamin_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 418, pointer = PFN_cublasIdamin_v2_64)]
+    #[symbol(number = 418, pointer = PFN_cublasIdamin_v2_64)]
     pub fn cublasIdamin_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2634,7 +2634,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIsamax_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 419, pointer = PFN_cublasIsamax_v2_64)]
+    #[symbol(number = 419, pointer = PFN_cublasIsamax_v2_64)]
     pub fn cublasIsamax_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2646,7 +2646,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIsamin_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 420, pointer = PFN_cublasIsamin_v2_64)]
+    #[symbol(number = 420, pointer = PFN_cublasIsamin_v2_64)]
     pub fn cublasIsamin_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2658,7 +2658,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIzamax_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amax>
-    #[export(symbol = 421, pointer = PFN_cublasIzamax_v2_64)]
+    #[symbol(number = 421, pointer = PFN_cublasIzamax_v2_64)]
     pub fn cublasIzamax_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2670,7 +2670,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasIzamin_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasi-t-amin>
-    #[export(symbol = 422, pointer = PFN_cublasIzamin_v2_64)]
+    #[symbol(number = 422, pointer = PFN_cublasIzamin_v2_64)]
     pub fn cublasIzamin_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2682,7 +2682,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasnrm2ex>
-    #[export(symbol = 423, pointer = PFN_cublasNrm2Ex_64)]
+    #[symbol(number = 423, pointer = PFN_cublasNrm2Ex_64)]
     pub fn cublasNrm2Ex_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2697,7 +2697,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotex>
-    #[export(symbol = 424, pointer = PFN_cublasRotEx_64)]
+    #[symbol(number = 424, pointer = PFN_cublasRotEx_64)]
     pub fn cublasRotEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2716,7 +2716,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasrotmex>
-    #[export(symbol = 425, pointer = PFN_cublasRotmEx_64)]
+    #[symbol(number = 425, pointer = PFN_cublasRotmEx_64)]
     pub fn cublasRotmEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2734,7 +2734,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSasum_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 426, pointer = PFN_cublasSasum_v2_64)]
+    #[symbol(number = 426, pointer = PFN_cublasSasum_v2_64)]
     pub fn cublasSasum_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2746,7 +2746,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSaxpy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 427, pointer = PFN_cublasSaxpy_v2_64)]
+    #[symbol(number = 427, pointer = PFN_cublasSaxpy_v2_64)]
     pub fn cublasSaxpy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2760,7 +2760,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasscalex>
-    #[export(symbol = 428, pointer = PFN_cublasScalEx_64)]
+    #[symbol(number = 428, pointer = PFN_cublasScalEx_64)]
     pub fn cublasScalEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2775,7 +2775,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasScasum_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-asum>
-    #[export(symbol = 429, pointer = PFN_cublasScasum_v2_64)]
+    #[symbol(number = 429, pointer = PFN_cublasScasum_v2_64)]
     pub fn cublasScasum_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2787,7 +2787,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasScnrm2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 430, pointer = PFN_cublasScnrm2_v2_64)]
+    #[symbol(number = 430, pointer = PFN_cublasScnrm2_v2_64)]
     pub fn cublasScnrm2_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2799,7 +2799,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasScopy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 431, pointer = PFN_cublasScopy_v2_64)]
+    #[symbol(number = 431, pointer = PFN_cublasScopy_v2_64)]
     pub fn cublasScopy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2812,7 +2812,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSdot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 433, pointer = PFN_cublasSdot_v2_64)]
+    #[symbol(number = 433, pointer = PFN_cublasSdot_v2_64)]
     pub fn cublasSdot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2826,7 +2826,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSnrm2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-nrm2>
-    #[export(symbol = 451, pointer = PFN_cublasSnrm2_v2_64)]
+    #[symbol(number = 451, pointer = PFN_cublasSnrm2_v2_64)]
     pub fn cublasSnrm2_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2838,7 +2838,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 452, pointer = PFN_cublasSrot_v2_64)]
+    #[symbol(number = 452, pointer = PFN_cublasSrot_v2_64)]
     pub fn cublasSrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2853,7 +2853,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSrotm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rotm>
-    #[export(symbol = 453, pointer = PFN_cublasSrotm_v2_64)]
+    #[symbol(number = 453, pointer = PFN_cublasSrotm_v2_64)]
     pub fn cublasSrotm_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2867,7 +2867,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 455, pointer = PFN_cublasSscal_v2_64)]
+    #[symbol(number = 455, pointer = PFN_cublasSscal_v2_64)]
     pub fn cublasSscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2879,7 +2879,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasSswap_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 459, pointer = PFN_cublasSswap_v2_64)]
+    #[symbol(number = 459, pointer = PFN_cublasSswap_v2_64)]
     pub fn cublasSswap_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2892,7 +2892,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasswapex>
-    #[export(symbol = 476, pointer = PFN_cublasSwapEx_64)]
+    #[symbol(number = 476, pointer = PFN_cublasSwapEx_64)]
     pub fn cublasSwapEx_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2907,7 +2907,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZaxpy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-axpy>
-    #[export(symbol = 481, pointer = PFN_cublasZaxpy_v2_64)]
+    #[symbol(number = 481, pointer = PFN_cublasZaxpy_v2_64)]
     pub fn cublasZaxpy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2921,7 +2921,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZcopy_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-copy>
-    #[export(symbol = 482, pointer = PFN_cublasZcopy_v2_64)]
+    #[symbol(number = 482, pointer = PFN_cublasZcopy_v2_64)]
     pub fn cublasZcopy_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2934,7 +2934,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZdotc_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 484, pointer = PFN_cublasZdotc_v2_64)]
+    #[symbol(number = 484, pointer = PFN_cublasZdotc_v2_64)]
     pub fn cublasZdotc_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2948,7 +2948,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZdotu_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-dot>
-    #[export(symbol = 485, pointer = PFN_cublasZdotu_v2_64)]
+    #[symbol(number = 485, pointer = PFN_cublasZdotu_v2_64)]
     pub fn cublasZdotu_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2962,7 +2962,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZdrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 486, pointer = PFN_cublasZdrot_v2_64)]
+    #[symbol(number = 486, pointer = PFN_cublasZdrot_v2_64)]
     pub fn cublasZdrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2977,7 +2977,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZdscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 487, pointer = PFN_cublasZdscal_v2_64)]
+    #[symbol(number = 487, pointer = PFN_cublasZdscal_v2_64)]
     pub fn cublasZdscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -2989,7 +2989,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZrot_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-rot>
-    #[export(symbol = 510, pointer = PFN_cublasZrot_v2_64)]
+    #[symbol(number = 510, pointer = PFN_cublasZrot_v2_64)]
     pub fn cublasZrot_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -3004,7 +3004,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZscal_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-scal>
-    #[export(symbol = 511, pointer = PFN_cublasZscal_v2_64)]
+    #[symbol(number = 511, pointer = PFN_cublasZscal_v2_64)]
     pub fn cublasZscal_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -3016,7 +3016,7 @@ functions! {
     /// Level 1: vectors. Since cuBLAS 12.9. The name `cublasZswap_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-swap>
-    #[export(symbol = 512, pointer = PFN_cublasZswap_v2_64)]
+    #[symbol(number = 512, pointer = PFN_cublasZswap_v2_64)]
     pub fn cublasZswap_v2_64(
         handle: cublasHandle_t,
         n: i64,
@@ -3031,7 +3031,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCgbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 7, pointer = PFN_cublasCgbmv_v2)]
+    #[symbol(number = 7, pointer = PFN_cublasCgbmv_v2)]
     pub fn cublasCgbmv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3052,7 +3052,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 18, pointer = PFN_cublasCgemvBatched)]
+    #[symbol(number = 18, pointer = PFN_cublasCgemvBatched)]
     pub fn cublasCgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3072,7 +3072,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 19, pointer = PFN_cublasCgemvStridedBatched)]
+    #[symbol(number = 19, pointer = PFN_cublasCgemvStridedBatched)]
     pub fn cublasCgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3095,7 +3095,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCgemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 20, pointer = PFN_cublasCgemv_v2)]
+    #[symbol(number = 20, pointer = PFN_cublasCgemv_v2)]
     pub fn cublasCgemv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3114,7 +3114,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCgerc` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 22, pointer = PFN_cublasCgerc_v2)]
+    #[symbol(number = 22, pointer = PFN_cublasCgerc_v2)]
     pub fn cublasCgerc_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -3131,7 +3131,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCgeru` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 23, pointer = PFN_cublasCgeru_v2)]
+    #[symbol(number = 23, pointer = PFN_cublasCgeru_v2)]
     pub fn cublasCgeru_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -3148,7 +3148,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasChbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hbmv>
-    #[export(symbol = 27, pointer = PFN_cublasChbmv_v2)]
+    #[symbol(number = 27, pointer = PFN_cublasChbmv_v2)]
     pub fn cublasChbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3167,7 +3167,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasChemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemv>
-    #[export(symbol = 29, pointer = PFN_cublasChemv_v2)]
+    #[symbol(number = 29, pointer = PFN_cublasChemv_v2)]
     pub fn cublasChemv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3185,7 +3185,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCher2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2>
-    #[export(symbol = 30, pointer = PFN_cublasCher2_v2)]
+    #[symbol(number = 30, pointer = PFN_cublasCher2_v2)]
     pub fn cublasCher2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3202,7 +3202,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCher` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her>
-    #[export(symbol = 32, pointer = PFN_cublasCher_v2)]
+    #[symbol(number = 32, pointer = PFN_cublasCher_v2)]
     pub fn cublasCher_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3217,7 +3217,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasChpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpmv>
-    #[export(symbol = 37, pointer = PFN_cublasChpmv_v2)]
+    #[symbol(number = 37, pointer = PFN_cublasChpmv_v2)]
     pub fn cublasChpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3234,7 +3234,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasChpr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr2>
-    #[export(symbol = 38, pointer = PFN_cublasChpr2_v2)]
+    #[symbol(number = 38, pointer = PFN_cublasChpr2_v2)]
     pub fn cublasChpr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3250,7 +3250,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasChpr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr>
-    #[export(symbol = 39, pointer = PFN_cublasChpr_v2)]
+    #[symbol(number = 39, pointer = PFN_cublasChpr_v2)]
     pub fn cublasChpr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3264,7 +3264,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCsymv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 50, pointer = PFN_cublasCsymv_v2)]
+    #[symbol(number = 50, pointer = PFN_cublasCsymv_v2)]
     pub fn cublasCsymv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3282,7 +3282,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCsyr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 51, pointer = PFN_cublasCsyr2_v2)]
+    #[symbol(number = 51, pointer = PFN_cublasCsyr2_v2)]
     pub fn cublasCsyr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3299,7 +3299,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCsyr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 53, pointer = PFN_cublasCsyr_v2)]
+    #[symbol(number = 53, pointer = PFN_cublasCsyr_v2)]
     pub fn cublasCsyr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3314,7 +3314,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 58, pointer = PFN_cublasCtbmv_v2)]
+    #[symbol(number = 58, pointer = PFN_cublasCtbmv_v2)]
     pub fn cublasCtbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3331,7 +3331,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtbsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 59, pointer = PFN_cublasCtbsv_v2)]
+    #[symbol(number = 59, pointer = PFN_cublasCtbsv_v2)]
     pub fn cublasCtbsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3348,7 +3348,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 60, pointer = PFN_cublasCtpmv_v2)]
+    #[symbol(number = 60, pointer = PFN_cublasCtpmv_v2)]
     pub fn cublasCtpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3363,7 +3363,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtpsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 61, pointer = PFN_cublasCtpsv_v2)]
+    #[symbol(number = 61, pointer = PFN_cublasCtpsv_v2)]
     pub fn cublasCtpsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3378,7 +3378,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtrmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 64, pointer = PFN_cublasCtrmv_v2)]
+    #[symbol(number = 64, pointer = PFN_cublasCtrmv_v2)]
     pub fn cublasCtrmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3394,7 +3394,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasCtrsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 67, pointer = PFN_cublasCtrsv_v2)]
+    #[symbol(number = 67, pointer = PFN_cublasCtrsv_v2)]
     pub fn cublasCtrsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3410,7 +3410,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDgbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 75, pointer = PFN_cublasDgbmv_v2)]
+    #[symbol(number = 75, pointer = PFN_cublasDgbmv_v2)]
     pub fn cublasDgbmv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3431,7 +3431,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 81, pointer = PFN_cublasDgemvBatched)]
+    #[symbol(number = 81, pointer = PFN_cublasDgemvBatched)]
     pub fn cublasDgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3451,7 +3451,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 82, pointer = PFN_cublasDgemvStridedBatched)]
+    #[symbol(number = 82, pointer = PFN_cublasDgemvStridedBatched)]
     pub fn cublasDgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3474,7 +3474,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDgemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 83, pointer = PFN_cublasDgemv_v2)]
+    #[symbol(number = 83, pointer = PFN_cublasDgemv_v2)]
     pub fn cublasDgemv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3493,7 +3493,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDger` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 85, pointer = PFN_cublasDger_v2)]
+    #[symbol(number = 85, pointer = PFN_cublasDger_v2)]
     pub fn cublasDger_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -3510,7 +3510,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDsbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-sbmv>
-    #[export(symbol = 97, pointer = PFN_cublasDsbmv_v2)]
+    #[symbol(number = 97, pointer = PFN_cublasDsbmv_v2)]
     pub fn cublasDsbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3529,7 +3529,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDspmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spmv>
-    #[export(symbol = 99, pointer = PFN_cublasDspmv_v2)]
+    #[symbol(number = 99, pointer = PFN_cublasDspmv_v2)]
     pub fn cublasDspmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3546,7 +3546,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDspr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr2>
-    #[export(symbol = 100, pointer = PFN_cublasDspr2_v2)]
+    #[symbol(number = 100, pointer = PFN_cublasDspr2_v2)]
     pub fn cublasDspr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3562,7 +3562,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDspr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr>
-    #[export(symbol = 101, pointer = PFN_cublasDspr_v2)]
+    #[symbol(number = 101, pointer = PFN_cublasDspr_v2)]
     pub fn cublasDspr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3576,7 +3576,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDsymv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 104, pointer = PFN_cublasDsymv_v2)]
+    #[symbol(number = 104, pointer = PFN_cublasDsymv_v2)]
     pub fn cublasDsymv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3594,7 +3594,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDsyr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 105, pointer = PFN_cublasDsyr2_v2)]
+    #[symbol(number = 105, pointer = PFN_cublasDsyr2_v2)]
     pub fn cublasDsyr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3611,7 +3611,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDsyr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 107, pointer = PFN_cublasDsyr_v2)]
+    #[symbol(number = 107, pointer = PFN_cublasDsyr_v2)]
     pub fn cublasDsyr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3626,7 +3626,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 110, pointer = PFN_cublasDtbmv_v2)]
+    #[symbol(number = 110, pointer = PFN_cublasDtbmv_v2)]
     pub fn cublasDtbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3643,7 +3643,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtbsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 111, pointer = PFN_cublasDtbsv_v2)]
+    #[symbol(number = 111, pointer = PFN_cublasDtbsv_v2)]
     pub fn cublasDtbsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3660,7 +3660,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 112, pointer = PFN_cublasDtpmv_v2)]
+    #[symbol(number = 112, pointer = PFN_cublasDtpmv_v2)]
     pub fn cublasDtpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3675,7 +3675,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtpsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 113, pointer = PFN_cublasDtpsv_v2)]
+    #[symbol(number = 113, pointer = PFN_cublasDtpsv_v2)]
     pub fn cublasDtpsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3690,7 +3690,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtrmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 116, pointer = PFN_cublasDtrmv_v2)]
+    #[symbol(number = 116, pointer = PFN_cublasDtrmv_v2)]
     pub fn cublasDtrmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3706,7 +3706,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasDtrsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 119, pointer = PFN_cublasDtrsv_v2)]
+    #[symbol(number = 119, pointer = PFN_cublasDtrsv_v2)]
     pub fn cublasDtrsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3722,7 +3722,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 141, pointer = PFN_cublasHSHgemvBatched)]
+    #[symbol(number = 141, pointer = PFN_cublasHSHgemvBatched)]
     pub fn cublasHSHgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3742,7 +3742,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 142, pointer = PFN_cublasHSHgemvStridedBatched)]
+    #[symbol(number = 142, pointer = PFN_cublasHSHgemvStridedBatched)]
     pub fn cublasHSHgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3765,7 +3765,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 143, pointer = PFN_cublasHSSgemvBatched)]
+    #[symbol(number = 143, pointer = PFN_cublasHSSgemvBatched)]
     pub fn cublasHSSgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3785,7 +3785,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 144, pointer = PFN_cublasHSSgemvStridedBatched)]
+    #[symbol(number = 144, pointer = PFN_cublasHSSgemvStridedBatched)]
     pub fn cublasHSSgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3808,7 +3808,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSgbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 183, pointer = PFN_cublasSgbmv_v2)]
+    #[symbol(number = 183, pointer = PFN_cublasSgbmv_v2)]
     pub fn cublasSgbmv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3829,7 +3829,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 190, pointer = PFN_cublasSgemvBatched)]
+    #[symbol(number = 190, pointer = PFN_cublasSgemvBatched)]
     pub fn cublasSgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3849,7 +3849,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 191, pointer = PFN_cublasSgemvStridedBatched)]
+    #[symbol(number = 191, pointer = PFN_cublasSgemvStridedBatched)]
     pub fn cublasSgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3872,7 +3872,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSgemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 192, pointer = PFN_cublasSgemv_v2)]
+    #[symbol(number = 192, pointer = PFN_cublasSgemv_v2)]
     pub fn cublasSgemv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -3891,7 +3891,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSger` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 194, pointer = PFN_cublasSger_v2)]
+    #[symbol(number = 194, pointer = PFN_cublasSger_v2)]
     pub fn cublasSger_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -3908,7 +3908,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSsbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-sbmv>
-    #[export(symbol = 204, pointer = PFN_cublasSsbmv_v2)]
+    #[symbol(number = 204, pointer = PFN_cublasSsbmv_v2)]
     pub fn cublasSsbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3927,7 +3927,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSspmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spmv>
-    #[export(symbol = 206, pointer = PFN_cublasSspmv_v2)]
+    #[symbol(number = 206, pointer = PFN_cublasSspmv_v2)]
     pub fn cublasSspmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3944,7 +3944,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSspr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr2>
-    #[export(symbol = 207, pointer = PFN_cublasSspr2_v2)]
+    #[symbol(number = 207, pointer = PFN_cublasSspr2_v2)]
     pub fn cublasSspr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3960,7 +3960,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSspr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr>
-    #[export(symbol = 208, pointer = PFN_cublasSspr_v2)]
+    #[symbol(number = 208, pointer = PFN_cublasSspr_v2)]
     pub fn cublasSspr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3974,7 +3974,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSsymv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 211, pointer = PFN_cublasSsymv_v2)]
+    #[symbol(number = 211, pointer = PFN_cublasSsymv_v2)]
     pub fn cublasSsymv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -3992,7 +3992,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSsyr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 212, pointer = PFN_cublasSsyr2_v2)]
+    #[symbol(number = 212, pointer = PFN_cublasSsyr2_v2)]
     pub fn cublasSsyr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4009,7 +4009,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasSsyr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 214, pointer = PFN_cublasSsyr_v2)]
+    #[symbol(number = 214, pointer = PFN_cublasSsyr_v2)]
     pub fn cublasSsyr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4024,7 +4024,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 217, pointer = PFN_cublasStbmv_v2)]
+    #[symbol(number = 217, pointer = PFN_cublasStbmv_v2)]
     pub fn cublasStbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4041,7 +4041,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStbsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 218, pointer = PFN_cublasStbsv_v2)]
+    #[symbol(number = 218, pointer = PFN_cublasStbsv_v2)]
     pub fn cublasStbsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4058,7 +4058,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 219, pointer = PFN_cublasStpmv_v2)]
+    #[symbol(number = 219, pointer = PFN_cublasStpmv_v2)]
     pub fn cublasStpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4073,7 +4073,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStpsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 220, pointer = PFN_cublasStpsv_v2)]
+    #[symbol(number = 220, pointer = PFN_cublasStpsv_v2)]
     pub fn cublasStpsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4088,7 +4088,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStrmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 223, pointer = PFN_cublasStrmv_v2)]
+    #[symbol(number = 223, pointer = PFN_cublasStrmv_v2)]
     pub fn cublasStrmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4104,7 +4104,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasStrsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 226, pointer = PFN_cublasStrsv_v2)]
+    #[symbol(number = 226, pointer = PFN_cublasStrsv_v2)]
     pub fn cublasStrsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4120,7 +4120,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 229, pointer = PFN_cublasTSSgemvBatched)]
+    #[symbol(number = 229, pointer = PFN_cublasTSSgemvBatched)]
     pub fn cublasTSSgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4140,7 +4140,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 230, pointer = PFN_cublasTSSgemvStridedBatched)]
+    #[symbol(number = 230, pointer = PFN_cublasTSSgemvStridedBatched)]
     pub fn cublasTSSgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4163,7 +4163,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 231, pointer = PFN_cublasTSTgemvBatched)]
+    #[symbol(number = 231, pointer = PFN_cublasTSTgemvBatched)]
     pub fn cublasTSTgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4183,7 +4183,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 232, pointer = PFN_cublasTSTgemvStridedBatched)]
+    #[symbol(number = 232, pointer = PFN_cublasTSTgemvStridedBatched)]
     pub fn cublasTSTgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4206,7 +4206,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZgbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 242, pointer = PFN_cublasZgbmv_v2)]
+    #[symbol(number = 242, pointer = PFN_cublasZgbmv_v2)]
     pub fn cublasZgbmv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4227,7 +4227,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 249, pointer = PFN_cublasZgemvBatched)]
+    #[symbol(number = 249, pointer = PFN_cublasZgemvBatched)]
     pub fn cublasZgemvBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4247,7 +4247,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 250, pointer = PFN_cublasZgemvStridedBatched)]
+    #[symbol(number = 250, pointer = PFN_cublasZgemvStridedBatched)]
     pub fn cublasZgemvStridedBatched(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4270,7 +4270,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZgemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 251, pointer = PFN_cublasZgemv_v2)]
+    #[symbol(number = 251, pointer = PFN_cublasZgemv_v2)]
     pub fn cublasZgemv_v2(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4289,7 +4289,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZgerc` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 253, pointer = PFN_cublasZgerc_v2)]
+    #[symbol(number = 253, pointer = PFN_cublasZgerc_v2)]
     pub fn cublasZgerc_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -4306,7 +4306,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZgeru` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 254, pointer = PFN_cublasZgeru_v2)]
+    #[symbol(number = 254, pointer = PFN_cublasZgeru_v2)]
     pub fn cublasZgeru_v2(
         handle: cublasHandle_t,
         m: c_int,
@@ -4323,7 +4323,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZhbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hbmv>
-    #[export(symbol = 258, pointer = PFN_cublasZhbmv_v2)]
+    #[symbol(number = 258, pointer = PFN_cublasZhbmv_v2)]
     pub fn cublasZhbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4342,7 +4342,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZhemv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemv>
-    #[export(symbol = 260, pointer = PFN_cublasZhemv_v2)]
+    #[symbol(number = 260, pointer = PFN_cublasZhemv_v2)]
     pub fn cublasZhemv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4360,7 +4360,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZher2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2>
-    #[export(symbol = 261, pointer = PFN_cublasZher2_v2)]
+    #[symbol(number = 261, pointer = PFN_cublasZher2_v2)]
     pub fn cublasZher2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4377,7 +4377,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZher` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her>
-    #[export(symbol = 263, pointer = PFN_cublasZher_v2)]
+    #[symbol(number = 263, pointer = PFN_cublasZher_v2)]
     pub fn cublasZher_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4392,7 +4392,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZhpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpmv>
-    #[export(symbol = 266, pointer = PFN_cublasZhpmv_v2)]
+    #[symbol(number = 266, pointer = PFN_cublasZhpmv_v2)]
     pub fn cublasZhpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4409,7 +4409,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZhpr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr2>
-    #[export(symbol = 267, pointer = PFN_cublasZhpr2_v2)]
+    #[symbol(number = 267, pointer = PFN_cublasZhpr2_v2)]
     pub fn cublasZhpr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4425,7 +4425,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZhpr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr>
-    #[export(symbol = 268, pointer = PFN_cublasZhpr_v2)]
+    #[symbol(number = 268, pointer = PFN_cublasZhpr_v2)]
     pub fn cublasZhpr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4439,7 +4439,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZsymv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 275, pointer = PFN_cublasZsymv_v2)]
+    #[symbol(number = 275, pointer = PFN_cublasZsymv_v2)]
     pub fn cublasZsymv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4457,7 +4457,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZsyr2` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 276, pointer = PFN_cublasZsyr2_v2)]
+    #[symbol(number = 276, pointer = PFN_cublasZsyr2_v2)]
     pub fn cublasZsyr2_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4474,7 +4474,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZsyr` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 278, pointer = PFN_cublasZsyr_v2)]
+    #[symbol(number = 278, pointer = PFN_cublasZsyr_v2)]
     pub fn cublasZsyr_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4489,7 +4489,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtbmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 281, pointer = PFN_cublasZtbmv_v2)]
+    #[symbol(number = 281, pointer = PFN_cublasZtbmv_v2)]
     pub fn cublasZtbmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4506,7 +4506,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtbsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 282, pointer = PFN_cublasZtbsv_v2)]
+    #[symbol(number = 282, pointer = PFN_cublasZtbsv_v2)]
     pub fn cublasZtbsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4523,7 +4523,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtpmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 283, pointer = PFN_cublasZtpmv_v2)]
+    #[symbol(number = 283, pointer = PFN_cublasZtpmv_v2)]
     pub fn cublasZtpmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4538,7 +4538,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtpsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 284, pointer = PFN_cublasZtpsv_v2)]
+    #[symbol(number = 284, pointer = PFN_cublasZtpsv_v2)]
     pub fn cublasZtpsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4553,7 +4553,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtrmv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 287, pointer = PFN_cublasZtrmv_v2)]
+    #[symbol(number = 287, pointer = PFN_cublasZtrmv_v2)]
     pub fn cublasZtrmv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4569,7 +4569,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 11.11. The name `cublasZtrsv` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 290, pointer = PFN_cublasZtrsv_v2)]
+    #[symbol(number = 290, pointer = PFN_cublasZtrsv_v2)]
     pub fn cublasZtrsv_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4585,7 +4585,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCgbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 299, pointer = PFN_cublasCgbmv_v2_64)]
+    #[symbol(number = 299, pointer = PFN_cublasCgbmv_v2_64)]
     pub fn cublasCgbmv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4606,7 +4606,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 309, pointer = PFN_cublasCgemvBatched_64)]
+    #[symbol(number = 309, pointer = PFN_cublasCgemvBatched_64)]
     pub fn cublasCgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4626,7 +4626,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 310, pointer = PFN_cublasCgemvStridedBatched_64)]
+    #[symbol(number = 310, pointer = PFN_cublasCgemvStridedBatched_64)]
     pub fn cublasCgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4649,7 +4649,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCgemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 311, pointer = PFN_cublasCgemv_v2_64)]
+    #[symbol(number = 311, pointer = PFN_cublasCgemv_v2_64)]
     pub fn cublasCgemv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4668,7 +4668,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCgerc_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 312, pointer = PFN_cublasCgerc_v2_64)]
+    #[symbol(number = 312, pointer = PFN_cublasCgerc_v2_64)]
     pub fn cublasCgerc_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -4685,7 +4685,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCgeru_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 313, pointer = PFN_cublasCgeru_v2_64)]
+    #[symbol(number = 313, pointer = PFN_cublasCgeru_v2_64)]
     pub fn cublasCgeru_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -4702,7 +4702,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasChbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hbmv>
-    #[export(symbol = 314, pointer = PFN_cublasChbmv_v2_64)]
+    #[symbol(number = 314, pointer = PFN_cublasChbmv_v2_64)]
     pub fn cublasChbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4721,7 +4721,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasChemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemv>
-    #[export(symbol = 316, pointer = PFN_cublasChemv_v2_64)]
+    #[symbol(number = 316, pointer = PFN_cublasChemv_v2_64)]
     pub fn cublasChemv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4739,7 +4739,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCher2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2>
-    #[export(symbol = 317, pointer = PFN_cublasCher2_v2_64)]
+    #[symbol(number = 317, pointer = PFN_cublasCher2_v2_64)]
     pub fn cublasCher2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4756,7 +4756,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCher_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her>
-    #[export(symbol = 319, pointer = PFN_cublasCher_v2_64)]
+    #[symbol(number = 319, pointer = PFN_cublasCher_v2_64)]
     pub fn cublasCher_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4771,7 +4771,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasChpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpmv>
-    #[export(symbol = 324, pointer = PFN_cublasChpmv_v2_64)]
+    #[symbol(number = 324, pointer = PFN_cublasChpmv_v2_64)]
     pub fn cublasChpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4788,7 +4788,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasChpr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr2>
-    #[export(symbol = 325, pointer = PFN_cublasChpr2_v2_64)]
+    #[symbol(number = 325, pointer = PFN_cublasChpr2_v2_64)]
     pub fn cublasChpr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4804,7 +4804,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasChpr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr>
-    #[export(symbol = 326, pointer = PFN_cublasChpr_v2_64)]
+    #[symbol(number = 326, pointer = PFN_cublasChpr_v2_64)]
     pub fn cublasChpr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4818,7 +4818,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCsymv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 334, pointer = PFN_cublasCsymv_v2_64)]
+    #[symbol(number = 334, pointer = PFN_cublasCsymv_v2_64)]
     pub fn cublasCsymv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4836,7 +4836,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCsyr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 335, pointer = PFN_cublasCsyr2_v2_64)]
+    #[symbol(number = 335, pointer = PFN_cublasCsyr2_v2_64)]
     pub fn cublasCsyr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4853,7 +4853,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCsyr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 337, pointer = PFN_cublasCsyr_v2_64)]
+    #[symbol(number = 337, pointer = PFN_cublasCsyr_v2_64)]
     pub fn cublasCsyr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4868,7 +4868,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 342, pointer = PFN_cublasCtbmv_v2_64)]
+    #[symbol(number = 342, pointer = PFN_cublasCtbmv_v2_64)]
     pub fn cublasCtbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4885,7 +4885,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtbsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 343, pointer = PFN_cublasCtbsv_v2_64)]
+    #[symbol(number = 343, pointer = PFN_cublasCtbsv_v2_64)]
     pub fn cublasCtbsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4902,7 +4902,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 344, pointer = PFN_cublasCtpmv_v2_64)]
+    #[symbol(number = 344, pointer = PFN_cublasCtpmv_v2_64)]
     pub fn cublasCtpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4917,7 +4917,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtpsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 345, pointer = PFN_cublasCtpsv_v2_64)]
+    #[symbol(number = 345, pointer = PFN_cublasCtpsv_v2_64)]
     pub fn cublasCtpsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4932,7 +4932,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtrmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 347, pointer = PFN_cublasCtrmv_v2_64)]
+    #[symbol(number = 347, pointer = PFN_cublasCtrmv_v2_64)]
     pub fn cublasCtrmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4948,7 +4948,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasCtrsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 350, pointer = PFN_cublasCtrsv_v2_64)]
+    #[symbol(number = 350, pointer = PFN_cublasCtrsv_v2_64)]
     pub fn cublasCtrsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -4964,7 +4964,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDgbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 356, pointer = PFN_cublasDgbmv_v2_64)]
+    #[symbol(number = 356, pointer = PFN_cublasDgbmv_v2_64)]
     pub fn cublasDgbmv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -4985,7 +4985,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 363, pointer = PFN_cublasDgemvBatched_64)]
+    #[symbol(number = 363, pointer = PFN_cublasDgemvBatched_64)]
     pub fn cublasDgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5005,7 +5005,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 364, pointer = PFN_cublasDgemvStridedBatched_64)]
+    #[symbol(number = 364, pointer = PFN_cublasDgemvStridedBatched_64)]
     pub fn cublasDgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5028,7 +5028,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDgemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 365, pointer = PFN_cublasDgemv_v2_64)]
+    #[symbol(number = 365, pointer = PFN_cublasDgemv_v2_64)]
     pub fn cublasDgemv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5047,7 +5047,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDger_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 366, pointer = PFN_cublasDger_v2_64)]
+    #[symbol(number = 366, pointer = PFN_cublasDger_v2_64)]
     pub fn cublasDger_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -5064,7 +5064,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDsbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-sbmv>
-    #[export(symbol = 372, pointer = PFN_cublasDsbmv_v2_64)]
+    #[symbol(number = 372, pointer = PFN_cublasDsbmv_v2_64)]
     pub fn cublasDsbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5083,7 +5083,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDspmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spmv>
-    #[export(symbol = 374, pointer = PFN_cublasDspmv_v2_64)]
+    #[symbol(number = 374, pointer = PFN_cublasDspmv_v2_64)]
     pub fn cublasDspmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5100,7 +5100,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDspr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr2>
-    #[export(symbol = 375, pointer = PFN_cublasDspr2_v2_64)]
+    #[symbol(number = 375, pointer = PFN_cublasDspr2_v2_64)]
     pub fn cublasDspr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5116,7 +5116,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDspr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr>
-    #[export(symbol = 376, pointer = PFN_cublasDspr_v2_64)]
+    #[symbol(number = 376, pointer = PFN_cublasDspr_v2_64)]
     pub fn cublasDspr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5130,7 +5130,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDsymv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 379, pointer = PFN_cublasDsymv_v2_64)]
+    #[symbol(number = 379, pointer = PFN_cublasDsymv_v2_64)]
     pub fn cublasDsymv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5148,7 +5148,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDsyr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 380, pointer = PFN_cublasDsyr2_v2_64)]
+    #[symbol(number = 380, pointer = PFN_cublasDsyr2_v2_64)]
     pub fn cublasDsyr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5165,7 +5165,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDsyr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 382, pointer = PFN_cublasDsyr_v2_64)]
+    #[symbol(number = 382, pointer = PFN_cublasDsyr_v2_64)]
     pub fn cublasDsyr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5180,7 +5180,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 385, pointer = PFN_cublasDtbmv_v2_64)]
+    #[symbol(number = 385, pointer = PFN_cublasDtbmv_v2_64)]
     pub fn cublasDtbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5197,7 +5197,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtbsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 386, pointer = PFN_cublasDtbsv_v2_64)]
+    #[symbol(number = 386, pointer = PFN_cublasDtbsv_v2_64)]
     pub fn cublasDtbsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5214,7 +5214,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 387, pointer = PFN_cublasDtpmv_v2_64)]
+    #[symbol(number = 387, pointer = PFN_cublasDtpmv_v2_64)]
     pub fn cublasDtpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5229,7 +5229,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtpsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 388, pointer = PFN_cublasDtpsv_v2_64)]
+    #[symbol(number = 388, pointer = PFN_cublasDtpsv_v2_64)]
     pub fn cublasDtpsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5244,7 +5244,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtrmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 390, pointer = PFN_cublasDtrmv_v2_64)]
+    #[symbol(number = 390, pointer = PFN_cublasDtrmv_v2_64)]
     pub fn cublasDtrmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5260,7 +5260,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasDtrsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 393, pointer = PFN_cublasDtrsv_v2_64)]
+    #[symbol(number = 393, pointer = PFN_cublasDtrsv_v2_64)]
     pub fn cublasDtrsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5276,7 +5276,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 406, pointer = PFN_cublasHSHgemvBatched_64)]
+    #[symbol(number = 406, pointer = PFN_cublasHSHgemvBatched_64)]
     pub fn cublasHSHgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5296,7 +5296,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 407, pointer = PFN_cublasHSHgemvStridedBatched_64)]
+    #[symbol(number = 407, pointer = PFN_cublasHSHgemvStridedBatched_64)]
     pub fn cublasHSHgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5319,7 +5319,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 408, pointer = PFN_cublasHSSgemvBatched_64)]
+    #[symbol(number = 408, pointer = PFN_cublasHSSgemvBatched_64)]
     pub fn cublasHSSgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5339,7 +5339,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 409, pointer = PFN_cublasHSSgemvStridedBatched_64)]
+    #[symbol(number = 409, pointer = PFN_cublasHSSgemvStridedBatched_64)]
     pub fn cublasHSSgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5362,7 +5362,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSgbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 439, pointer = PFN_cublasSgbmv_v2_64)]
+    #[symbol(number = 439, pointer = PFN_cublasSgbmv_v2_64)]
     pub fn cublasSgbmv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5383,7 +5383,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 447, pointer = PFN_cublasSgemvBatched_64)]
+    #[symbol(number = 447, pointer = PFN_cublasSgemvBatched_64)]
     pub fn cublasSgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5403,7 +5403,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 448, pointer = PFN_cublasSgemvStridedBatched_64)]
+    #[symbol(number = 448, pointer = PFN_cublasSgemvStridedBatched_64)]
     pub fn cublasSgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5426,7 +5426,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSgemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 449, pointer = PFN_cublasSgemv_v2_64)]
+    #[symbol(number = 449, pointer = PFN_cublasSgemv_v2_64)]
     pub fn cublasSgemv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5445,7 +5445,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSger_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 450, pointer = PFN_cublasSger_v2_64)]
+    #[symbol(number = 450, pointer = PFN_cublasSger_v2_64)]
     pub fn cublasSger_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -5462,7 +5462,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSsbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-sbmv>
-    #[export(symbol = 454, pointer = PFN_cublasSsbmv_v2_64)]
+    #[symbol(number = 454, pointer = PFN_cublasSsbmv_v2_64)]
     pub fn cublasSsbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5481,7 +5481,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSspmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spmv>
-    #[export(symbol = 456, pointer = PFN_cublasSspmv_v2_64)]
+    #[symbol(number = 456, pointer = PFN_cublasSspmv_v2_64)]
     pub fn cublasSspmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5498,7 +5498,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSspr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr2>
-    #[export(symbol = 457, pointer = PFN_cublasSspr2_v2_64)]
+    #[symbol(number = 457, pointer = PFN_cublasSspr2_v2_64)]
     pub fn cublasSspr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5514,7 +5514,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSspr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-spr>
-    #[export(symbol = 458, pointer = PFN_cublasSspr_v2_64)]
+    #[symbol(number = 458, pointer = PFN_cublasSspr_v2_64)]
     pub fn cublasSspr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5528,7 +5528,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSsymv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 461, pointer = PFN_cublasSsymv_v2_64)]
+    #[symbol(number = 461, pointer = PFN_cublasSsymv_v2_64)]
     pub fn cublasSsymv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5546,7 +5546,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSsyr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 462, pointer = PFN_cublasSsyr2_v2_64)]
+    #[symbol(number = 462, pointer = PFN_cublasSsyr2_v2_64)]
     pub fn cublasSsyr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5563,7 +5563,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasSsyr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 464, pointer = PFN_cublasSsyr_v2_64)]
+    #[symbol(number = 464, pointer = PFN_cublasSsyr_v2_64)]
     pub fn cublasSsyr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5578,7 +5578,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 467, pointer = PFN_cublasStbmv_v2_64)]
+    #[symbol(number = 467, pointer = PFN_cublasStbmv_v2_64)]
     pub fn cublasStbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5595,7 +5595,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStbsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 468, pointer = PFN_cublasStbsv_v2_64)]
+    #[symbol(number = 468, pointer = PFN_cublasStbsv_v2_64)]
     pub fn cublasStbsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5612,7 +5612,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 469, pointer = PFN_cublasStpmv_v2_64)]
+    #[symbol(number = 469, pointer = PFN_cublasStpmv_v2_64)]
     pub fn cublasStpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5627,7 +5627,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStpsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 470, pointer = PFN_cublasStpsv_v2_64)]
+    #[symbol(number = 470, pointer = PFN_cublasStpsv_v2_64)]
     pub fn cublasStpsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5642,7 +5642,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStrmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 472, pointer = PFN_cublasStrmv_v2_64)]
+    #[symbol(number = 472, pointer = PFN_cublasStrmv_v2_64)]
     pub fn cublasStrmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5658,7 +5658,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasStrsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 475, pointer = PFN_cublasStrsv_v2_64)]
+    #[symbol(number = 475, pointer = PFN_cublasStrsv_v2_64)]
     pub fn cublasStrsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5674,7 +5674,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 477, pointer = PFN_cublasTSSgemvBatched_64)]
+    #[symbol(number = 477, pointer = PFN_cublasTSSgemvBatched_64)]
     pub fn cublasTSSgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5694,7 +5694,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 478, pointer = PFN_cublasTSSgemvStridedBatched_64)]
+    #[symbol(number = 478, pointer = PFN_cublasTSSgemvStridedBatched_64)]
     pub fn cublasTSSgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5717,7 +5717,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 479, pointer = PFN_cublasTSTgemvBatched_64)]
+    #[symbol(number = 479, pointer = PFN_cublasTSTgemvBatched_64)]
     pub fn cublasTSTgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5737,7 +5737,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 480, pointer = PFN_cublasTSTgemvStridedBatched_64)]
+    #[symbol(number = 480, pointer = PFN_cublasTSTgemvStridedBatched_64)]
     pub fn cublasTSTgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5760,7 +5760,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZgbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gbmv>
-    #[export(symbol = 488, pointer = PFN_cublasZgbmv_v2_64)]
+    #[symbol(number = 488, pointer = PFN_cublasZgbmv_v2_64)]
     pub fn cublasZgbmv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5781,7 +5781,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvbatched>
-    #[export(symbol = 494, pointer = PFN_cublasZgemvBatched_64)]
+    #[symbol(number = 494, pointer = PFN_cublasZgemvBatched_64)]
     pub fn cublasZgemvBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5801,7 +5801,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemvstridedbatched>
-    #[export(symbol = 495, pointer = PFN_cublasZgemvStridedBatched_64)]
+    #[symbol(number = 495, pointer = PFN_cublasZgemvStridedBatched_64)]
     pub fn cublasZgemvStridedBatched_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5824,7 +5824,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZgemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemv>
-    #[export(symbol = 496, pointer = PFN_cublasZgemv_v2_64)]
+    #[symbol(number = 496, pointer = PFN_cublasZgemv_v2_64)]
     pub fn cublasZgemv_v2_64(
         handle: cublasHandle_t,
         trans: cublasOperation_t,
@@ -5843,7 +5843,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZgerc_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 497, pointer = PFN_cublasZgerc_v2_64)]
+    #[symbol(number = 497, pointer = PFN_cublasZgerc_v2_64)]
     pub fn cublasZgerc_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -5860,7 +5860,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZgeru_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-ger>
-    #[export(symbol = 498, pointer = PFN_cublasZgeru_v2_64)]
+    #[symbol(number = 498, pointer = PFN_cublasZgeru_v2_64)]
     pub fn cublasZgeru_v2_64(
         handle: cublasHandle_t,
         m: i64,
@@ -5877,7 +5877,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZhbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hbmv>
-    #[export(symbol = 499, pointer = PFN_cublasZhbmv_v2_64)]
+    #[symbol(number = 499, pointer = PFN_cublasZhbmv_v2_64)]
     pub fn cublasZhbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5896,7 +5896,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZhemv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemv>
-    #[export(symbol = 501, pointer = PFN_cublasZhemv_v2_64)]
+    #[symbol(number = 501, pointer = PFN_cublasZhemv_v2_64)]
     pub fn cublasZhemv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5914,7 +5914,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZher2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2>
-    #[export(symbol = 502, pointer = PFN_cublasZher2_v2_64)]
+    #[symbol(number = 502, pointer = PFN_cublasZher2_v2_64)]
     pub fn cublasZher2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5931,7 +5931,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZher_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her>
-    #[export(symbol = 504, pointer = PFN_cublasZher_v2_64)]
+    #[symbol(number = 504, pointer = PFN_cublasZher_v2_64)]
     pub fn cublasZher_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5946,7 +5946,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZhpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpmv>
-    #[export(symbol = 507, pointer = PFN_cublasZhpmv_v2_64)]
+    #[symbol(number = 507, pointer = PFN_cublasZhpmv_v2_64)]
     pub fn cublasZhpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5963,7 +5963,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZhpr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr2>
-    #[export(symbol = 508, pointer = PFN_cublasZhpr2_v2_64)]
+    #[symbol(number = 508, pointer = PFN_cublasZhpr2_v2_64)]
     pub fn cublasZhpr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5979,7 +5979,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZhpr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hpr>
-    #[export(symbol = 509, pointer = PFN_cublasZhpr_v2_64)]
+    #[symbol(number = 509, pointer = PFN_cublasZhpr_v2_64)]
     pub fn cublasZhpr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -5993,7 +5993,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZsymv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symv>
-    #[export(symbol = 514, pointer = PFN_cublasZsymv_v2_64)]
+    #[symbol(number = 514, pointer = PFN_cublasZsymv_v2_64)]
     pub fn cublasZsymv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6011,7 +6011,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZsyr2_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2>
-    #[export(symbol = 515, pointer = PFN_cublasZsyr2_v2_64)]
+    #[symbol(number = 515, pointer = PFN_cublasZsyr2_v2_64)]
     pub fn cublasZsyr2_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6028,7 +6028,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZsyr_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr>
-    #[export(symbol = 517, pointer = PFN_cublasZsyr_v2_64)]
+    #[symbol(number = 517, pointer = PFN_cublasZsyr_v2_64)]
     pub fn cublasZsyr_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6043,7 +6043,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtbmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbmv>
-    #[export(symbol = 520, pointer = PFN_cublasZtbmv_v2_64)]
+    #[symbol(number = 520, pointer = PFN_cublasZtbmv_v2_64)]
     pub fn cublasZtbmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6060,7 +6060,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtbsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tbsv>
-    #[export(symbol = 521, pointer = PFN_cublasZtbsv_v2_64)]
+    #[symbol(number = 521, pointer = PFN_cublasZtbsv_v2_64)]
     pub fn cublasZtbsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6077,7 +6077,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtpmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpmv>
-    #[export(symbol = 522, pointer = PFN_cublasZtpmv_v2_64)]
+    #[symbol(number = 522, pointer = PFN_cublasZtpmv_v2_64)]
     pub fn cublasZtpmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6092,7 +6092,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtpsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-tpsv>
-    #[export(symbol = 523, pointer = PFN_cublasZtpsv_v2_64)]
+    #[symbol(number = 523, pointer = PFN_cublasZtpsv_v2_64)]
     pub fn cublasZtpsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6107,7 +6107,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtrmv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmv>
-    #[export(symbol = 525, pointer = PFN_cublasZtrmv_v2_64)]
+    #[symbol(number = 525, pointer = PFN_cublasZtrmv_v2_64)]
     pub fn cublasZtrmv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6123,7 +6123,7 @@ functions! {
     /// Level 2: a matrix and a vector. Since cuBLAS 12.9. The name `cublasZtrsv_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsv>
-    #[export(symbol = 528, pointer = PFN_cublasZtrsv_v2_64)]
+    #[symbol(number = 528, pointer = PFN_cublasZtrsv_v2_64)]
     pub fn cublasZtrsv_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6141,7 +6141,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3m>
-    #[export(symbol = 10, pointer = PFN_cublasCgemm3m)]
+    #[symbol(number = 10, pointer = PFN_cublasCgemm3m)]
     pub fn cublasCgemm3m(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6162,7 +6162,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3mbatched>
-    #[export(symbol = 11, pointer = PFN_cublasCgemm3mBatched)]
+    #[symbol(number = 11, pointer = PFN_cublasCgemm3mBatched)]
     pub fn cublasCgemm3mBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6184,7 +6184,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascgemm3mex>
-    #[export(symbol = 12, pointer = PFN_cublasCgemm3mEx)]
+    #[symbol(number = 12, pointer = PFN_cublasCgemm3mEx)]
     pub fn cublasCgemm3mEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6208,7 +6208,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3mstridedbatched>
-    #[export(symbol = 13, pointer = PFN_cublasCgemm3mStridedBatched)]
+    #[symbol(number = 13, pointer = PFN_cublasCgemm3mStridedBatched)]
     pub fn cublasCgemm3mStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6233,7 +6233,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 14, pointer = PFN_cublasCgemmBatched)]
+    #[symbol(number = 14, pointer = PFN_cublasCgemmBatched)]
     pub fn cublasCgemmBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6255,7 +6255,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmex>
-    #[export(symbol = 15, pointer = PFN_cublasCgemmEx)]
+    #[symbol(number = 15, pointer = PFN_cublasCgemmEx)]
     pub fn cublasCgemmEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6279,7 +6279,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 16, pointer = PFN_cublasCgemmStridedBatched)]
+    #[symbol(number = 16, pointer = PFN_cublasCgemmStridedBatched)]
     pub fn cublasCgemmStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6304,7 +6304,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCgemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 17, pointer = PFN_cublasCgemm_v2)]
+    #[symbol(number = 17, pointer = PFN_cublasCgemm_v2)]
     pub fn cublasCgemm_v2(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6325,7 +6325,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasChemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemm>
-    #[export(symbol = 28, pointer = PFN_cublasChemm_v2)]
+    #[symbol(number = 28, pointer = PFN_cublasChemm_v2)]
     pub fn cublasChemm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6345,7 +6345,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCher2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2k>
-    #[export(symbol = 31, pointer = PFN_cublasCher2k_v2)]
+    #[symbol(number = 31, pointer = PFN_cublasCher2k_v2)]
     pub fn cublasCher2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6365,7 +6365,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascherk3mex>
-    #[export(symbol = 33, pointer = PFN_cublasCherk3mEx)]
+    #[symbol(number = 33, pointer = PFN_cublasCherk3mEx)]
     pub fn cublasCherk3mEx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6385,7 +6385,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascherkex>
-    #[export(symbol = 34, pointer = PFN_cublasCherkEx)]
+    #[symbol(number = 34, pointer = PFN_cublasCherkEx)]
     pub fn cublasCherkEx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6405,7 +6405,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCherk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herk>
-    #[export(symbol = 35, pointer = PFN_cublasCherk_v2)]
+    #[symbol(number = 35, pointer = PFN_cublasCherk_v2)]
     pub fn cublasCherk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6423,7 +6423,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herkx>
-    #[export(symbol = 36, pointer = PFN_cublasCherkx)]
+    #[symbol(number = 36, pointer = PFN_cublasCherkx)]
     pub fn cublasCherkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6443,7 +6443,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCsymm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 49, pointer = PFN_cublasCsymm_v2)]
+    #[symbol(number = 49, pointer = PFN_cublasCsymm_v2)]
     pub fn cublasCsymm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6463,7 +6463,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCsyr2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 52, pointer = PFN_cublasCsyr2k_v2)]
+    #[symbol(number = 52, pointer = PFN_cublasCsyr2k_v2)]
     pub fn cublasCsyr2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6483,7 +6483,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascsyrk3mex>
-    #[export(symbol = 54, pointer = PFN_cublasCsyrk3mEx)]
+    #[symbol(number = 54, pointer = PFN_cublasCsyrk3mEx)]
     pub fn cublasCsyrk3mEx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6503,7 +6503,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascsyrkex>
-    #[export(symbol = 55, pointer = PFN_cublasCsyrkEx)]
+    #[symbol(number = 55, pointer = PFN_cublasCsyrkEx)]
     pub fn cublasCsyrkEx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6523,7 +6523,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCsyrk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 56, pointer = PFN_cublasCsyrk_v2)]
+    #[symbol(number = 56, pointer = PFN_cublasCsyrk_v2)]
     pub fn cublasCsyrk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6541,7 +6541,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 57, pointer = PFN_cublasCsyrkx)]
+    #[symbol(number = 57, pointer = PFN_cublasCsyrkx)]
     pub fn cublasCsyrkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6561,7 +6561,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCtrmm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 63, pointer = PFN_cublasCtrmm_v2)]
+    #[symbol(number = 63, pointer = PFN_cublasCtrmm_v2)]
     pub fn cublasCtrmm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6582,7 +6582,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 65, pointer = PFN_cublasCtrsmBatched)]
+    #[symbol(number = 65, pointer = PFN_cublasCtrsmBatched)]
     pub fn cublasCtrsmBatched(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6602,7 +6602,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasCtrsm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 66, pointer = PFN_cublasCtrsm_v2)]
+    #[symbol(number = 66, pointer = PFN_cublasCtrsm_v2)]
     pub fn cublasCtrsm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6621,7 +6621,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 78, pointer = PFN_cublasDgemmBatched)]
+    #[symbol(number = 78, pointer = PFN_cublasDgemmBatched)]
     pub fn cublasDgemmBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6643,7 +6643,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 79, pointer = PFN_cublasDgemmStridedBatched)]
+    #[symbol(number = 79, pointer = PFN_cublasDgemmStridedBatched)]
     pub fn cublasDgemmStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6668,7 +6668,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDgemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 80, pointer = PFN_cublasDgemm_v2)]
+    #[symbol(number = 80, pointer = PFN_cublasDgemm_v2)]
     pub fn cublasDgemm_v2(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6689,7 +6689,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDsymm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 103, pointer = PFN_cublasDsymm_v2)]
+    #[symbol(number = 103, pointer = PFN_cublasDsymm_v2)]
     pub fn cublasDsymm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6709,7 +6709,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDsyr2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 106, pointer = PFN_cublasDsyr2k_v2)]
+    #[symbol(number = 106, pointer = PFN_cublasDsyr2k_v2)]
     pub fn cublasDsyr2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6729,7 +6729,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDsyrk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 108, pointer = PFN_cublasDsyrk_v2)]
+    #[symbol(number = 108, pointer = PFN_cublasDsyrk_v2)]
     pub fn cublasDsyrk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6747,7 +6747,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 109, pointer = PFN_cublasDsyrkx)]
+    #[symbol(number = 109, pointer = PFN_cublasDsyrkx)]
     pub fn cublasDsyrkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -6767,7 +6767,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDtrmm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 115, pointer = PFN_cublasDtrmm_v2)]
+    #[symbol(number = 115, pointer = PFN_cublasDtrmm_v2)]
     pub fn cublasDtrmm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6788,7 +6788,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 117, pointer = PFN_cublasDtrsmBatched)]
+    #[symbol(number = 117, pointer = PFN_cublasDtrsmBatched)]
     pub fn cublasDtrsmBatched(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6808,7 +6808,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasDtrsm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 118, pointer = PFN_cublasDtrsm_v2)]
+    #[symbol(number = 118, pointer = PFN_cublasDtrsm_v2)]
     pub fn cublasDtrsm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -6827,7 +6827,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmbatchedex>
-    #[export(symbol = 123, pointer = PFN_cublasGemmBatchedEx)]
+    #[symbol(number = 123, pointer = PFN_cublasGemmBatchedEx)]
     pub fn cublasGemmBatchedEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6854,7 +6854,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmex>
-    #[export(symbol = 124, pointer = PFN_cublasGemmEx)]
+    #[symbol(number = 124, pointer = PFN_cublasGemmEx)]
     pub fn cublasGemmEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6880,7 +6880,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmstridedbatchedex>
-    #[export(symbol = 125, pointer = PFN_cublasGemmStridedBatchedEx)]
+    #[symbol(number = 125, pointer = PFN_cublasGemmStridedBatchedEx)]
     pub fn cublasGemmStridedBatchedEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6910,7 +6910,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 145, pointer = PFN_cublasHgemm)]
+    #[symbol(number = 145, pointer = PFN_cublasHgemm)]
     pub fn cublasHgemm(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6931,7 +6931,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 146, pointer = PFN_cublasHgemmBatched)]
+    #[symbol(number = 146, pointer = PFN_cublasHgemmBatched)]
     pub fn cublasHgemmBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6953,7 +6953,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 147, pointer = PFN_cublasHgemmStridedBatched)]
+    #[symbol(number = 147, pointer = PFN_cublasHgemmStridedBatched)]
     pub fn cublasHgemmStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -6978,7 +6978,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 186, pointer = PFN_cublasSgemmBatched)]
+    #[symbol(number = 186, pointer = PFN_cublasSgemmBatched)]
     pub fn cublasSgemmBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7000,7 +7000,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmex>
-    #[export(symbol = 187, pointer = PFN_cublasSgemmEx)]
+    #[symbol(number = 187, pointer = PFN_cublasSgemmEx)]
     pub fn cublasSgemmEx(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7024,7 +7024,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 188, pointer = PFN_cublasSgemmStridedBatched)]
+    #[symbol(number = 188, pointer = PFN_cublasSgemmStridedBatched)]
     pub fn cublasSgemmStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7049,7 +7049,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasSgemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 189, pointer = PFN_cublasSgemm_v2)]
+    #[symbol(number = 189, pointer = PFN_cublasSgemm_v2)]
     pub fn cublasSgemm_v2(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7070,7 +7070,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasSsymm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 210, pointer = PFN_cublasSsymm_v2)]
+    #[symbol(number = 210, pointer = PFN_cublasSsymm_v2)]
     pub fn cublasSsymm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7090,7 +7090,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasSsyr2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 213, pointer = PFN_cublasSsyr2k_v2)]
+    #[symbol(number = 213, pointer = PFN_cublasSsyr2k_v2)]
     pub fn cublasSsyr2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7110,7 +7110,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasSsyrk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 215, pointer = PFN_cublasSsyrk_v2)]
+    #[symbol(number = 215, pointer = PFN_cublasSsyrk_v2)]
     pub fn cublasSsyrk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7128,7 +7128,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 216, pointer = PFN_cublasSsyrkx)]
+    #[symbol(number = 216, pointer = PFN_cublasSsyrkx)]
     pub fn cublasSsyrkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7148,7 +7148,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasStrmm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 222, pointer = PFN_cublasStrmm_v2)]
+    #[symbol(number = 222, pointer = PFN_cublasStrmm_v2)]
     pub fn cublasStrmm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7169,7 +7169,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 224, pointer = PFN_cublasStrsmBatched)]
+    #[symbol(number = 224, pointer = PFN_cublasStrsmBatched)]
     pub fn cublasStrsmBatched(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7189,7 +7189,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasStrsm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 225, pointer = PFN_cublasStrsm_v2)]
+    #[symbol(number = 225, pointer = PFN_cublasStrsm_v2)]
     pub fn cublasStrsm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7208,7 +7208,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasuint8gemmbias>
-    #[export(symbol = 233, pointer = PFN_cublasUint8gemmBias)]
+    #[symbol(number = 233, pointer = PFN_cublasUint8gemmBias)]
     pub fn cublasUint8gemmBias(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7233,7 +7233,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3m>
-    #[export(symbol = 245, pointer = PFN_cublasZgemm3m)]
+    #[symbol(number = 245, pointer = PFN_cublasZgemm3m)]
     pub fn cublasZgemm3m(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7254,7 +7254,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 246, pointer = PFN_cublasZgemmBatched)]
+    #[symbol(number = 246, pointer = PFN_cublasZgemmBatched)]
     pub fn cublasZgemmBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7276,7 +7276,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 247, pointer = PFN_cublasZgemmStridedBatched)]
+    #[symbol(number = 247, pointer = PFN_cublasZgemmStridedBatched)]
     pub fn cublasZgemmStridedBatched(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7301,7 +7301,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZgemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 248, pointer = PFN_cublasZgemm_v2)]
+    #[symbol(number = 248, pointer = PFN_cublasZgemm_v2)]
     pub fn cublasZgemm_v2(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7322,7 +7322,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZhemm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemm>
-    #[export(symbol = 259, pointer = PFN_cublasZhemm_v2)]
+    #[symbol(number = 259, pointer = PFN_cublasZhemm_v2)]
     pub fn cublasZhemm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7342,7 +7342,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZher2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2k>
-    #[export(symbol = 262, pointer = PFN_cublasZher2k_v2)]
+    #[symbol(number = 262, pointer = PFN_cublasZher2k_v2)]
     pub fn cublasZher2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7362,7 +7362,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZherk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herk>
-    #[export(symbol = 264, pointer = PFN_cublasZherk_v2)]
+    #[symbol(number = 264, pointer = PFN_cublasZherk_v2)]
     pub fn cublasZherk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7380,7 +7380,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herkx>
-    #[export(symbol = 265, pointer = PFN_cublasZherkx)]
+    #[symbol(number = 265, pointer = PFN_cublasZherkx)]
     pub fn cublasZherkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7400,7 +7400,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZsymm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 274, pointer = PFN_cublasZsymm_v2)]
+    #[symbol(number = 274, pointer = PFN_cublasZsymm_v2)]
     pub fn cublasZsymm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7420,7 +7420,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZsyr2k` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 277, pointer = PFN_cublasZsyr2k_v2)]
+    #[symbol(number = 277, pointer = PFN_cublasZsyr2k_v2)]
     pub fn cublasZsyr2k_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7440,7 +7440,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZsyrk` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 279, pointer = PFN_cublasZsyrk_v2)]
+    #[symbol(number = 279, pointer = PFN_cublasZsyrk_v2)]
     pub fn cublasZsyrk_v2(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7458,7 +7458,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 280, pointer = PFN_cublasZsyrkx)]
+    #[symbol(number = 280, pointer = PFN_cublasZsyrkx)]
     pub fn cublasZsyrkx(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7478,7 +7478,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZtrmm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 286, pointer = PFN_cublasZtrmm_v2)]
+    #[symbol(number = 286, pointer = PFN_cublasZtrmm_v2)]
     pub fn cublasZtrmm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7499,7 +7499,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 288, pointer = PFN_cublasZtrsmBatched)]
+    #[symbol(number = 288, pointer = PFN_cublasZtrsmBatched)]
     pub fn cublasZtrsmBatched(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7519,7 +7519,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 11.11. The name `cublasZtrsm` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 289, pointer = PFN_cublasZtrsm_v2)]
+    #[symbol(number = 289, pointer = PFN_cublasZtrsm_v2)]
     pub fn cublasZtrsm_v2(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7538,7 +7538,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3mbatched>
-    #[export(symbol = 301, pointer = PFN_cublasCgemm3mBatched_64)]
+    #[symbol(number = 301, pointer = PFN_cublasCgemm3mBatched_64)]
     pub fn cublasCgemm3mBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7560,7 +7560,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascgemm3mex>
-    #[export(symbol = 302, pointer = PFN_cublasCgemm3mEx_64)]
+    #[symbol(number = 302, pointer = PFN_cublasCgemm3mEx_64)]
     pub fn cublasCgemm3mEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7584,7 +7584,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3mstridedbatched>
-    #[export(symbol = 303, pointer = PFN_cublasCgemm3mStridedBatched_64)]
+    #[symbol(number = 303, pointer = PFN_cublasCgemm3mStridedBatched_64)]
     pub fn cublasCgemm3mStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7609,7 +7609,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3m>
-    #[export(symbol = 304, pointer = PFN_cublasCgemm3m_64)]
+    #[symbol(number = 304, pointer = PFN_cublasCgemm3m_64)]
     pub fn cublasCgemm3m_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7630,7 +7630,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 305, pointer = PFN_cublasCgemmBatched_64)]
+    #[symbol(number = 305, pointer = PFN_cublasCgemmBatched_64)]
     pub fn cublasCgemmBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7652,7 +7652,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmex>
-    #[export(symbol = 306, pointer = PFN_cublasCgemmEx_64)]
+    #[symbol(number = 306, pointer = PFN_cublasCgemmEx_64)]
     pub fn cublasCgemmEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7676,7 +7676,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 307, pointer = PFN_cublasCgemmStridedBatched_64)]
+    #[symbol(number = 307, pointer = PFN_cublasCgemmStridedBatched_64)]
     pub fn cublasCgemmStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7701,7 +7701,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCgemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 308, pointer = PFN_cublasCgemm_v2_64)]
+    #[symbol(number = 308, pointer = PFN_cublasCgemm_v2_64)]
     pub fn cublasCgemm_v2_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -7722,7 +7722,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasChemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemm>
-    #[export(symbol = 315, pointer = PFN_cublasChemm_v2_64)]
+    #[symbol(number = 315, pointer = PFN_cublasChemm_v2_64)]
     pub fn cublasChemm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7742,7 +7742,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCher2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2k>
-    #[export(symbol = 318, pointer = PFN_cublasCher2k_v2_64)]
+    #[symbol(number = 318, pointer = PFN_cublasCher2k_v2_64)]
     pub fn cublasCher2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7762,7 +7762,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascherk3mex>
-    #[export(symbol = 320, pointer = PFN_cublasCherk3mEx_64)]
+    #[symbol(number = 320, pointer = PFN_cublasCherk3mEx_64)]
     pub fn cublasCherk3mEx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7782,7 +7782,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascherkex>
-    #[export(symbol = 321, pointer = PFN_cublasCherkEx_64)]
+    #[symbol(number = 321, pointer = PFN_cublasCherkEx_64)]
     pub fn cublasCherkEx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7802,7 +7802,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCherk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herk>
-    #[export(symbol = 322, pointer = PFN_cublasCherk_v2_64)]
+    #[symbol(number = 322, pointer = PFN_cublasCherk_v2_64)]
     pub fn cublasCherk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7820,7 +7820,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herkx>
-    #[export(symbol = 323, pointer = PFN_cublasCherkx_64)]
+    #[symbol(number = 323, pointer = PFN_cublasCherkx_64)]
     pub fn cublasCherkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7840,7 +7840,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCsymm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 333, pointer = PFN_cublasCsymm_v2_64)]
+    #[symbol(number = 333, pointer = PFN_cublasCsymm_v2_64)]
     pub fn cublasCsymm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7860,7 +7860,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCsyr2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 336, pointer = PFN_cublasCsyr2k_v2_64)]
+    #[symbol(number = 336, pointer = PFN_cublasCsyr2k_v2_64)]
     pub fn cublasCsyr2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7880,7 +7880,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascsyrk3mex>
-    #[export(symbol = 338, pointer = PFN_cublasCsyrk3mEx_64)]
+    #[symbol(number = 338, pointer = PFN_cublasCsyrk3mEx_64)]
     pub fn cublasCsyrk3mEx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7900,7 +7900,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascsyrkex>
-    #[export(symbol = 339, pointer = PFN_cublasCsyrkEx_64)]
+    #[symbol(number = 339, pointer = PFN_cublasCsyrkEx_64)]
     pub fn cublasCsyrkEx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7920,7 +7920,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCsyrk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 340, pointer = PFN_cublasCsyrk_v2_64)]
+    #[symbol(number = 340, pointer = PFN_cublasCsyrk_v2_64)]
     pub fn cublasCsyrk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7938,7 +7938,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 341, pointer = PFN_cublasCsyrkx_64)]
+    #[symbol(number = 341, pointer = PFN_cublasCsyrkx_64)]
     pub fn cublasCsyrkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -7958,7 +7958,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCtrmm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 346, pointer = PFN_cublasCtrmm_v2_64)]
+    #[symbol(number = 346, pointer = PFN_cublasCtrmm_v2_64)]
     pub fn cublasCtrmm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7979,7 +7979,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 348, pointer = PFN_cublasCtrsmBatched_64)]
+    #[symbol(number = 348, pointer = PFN_cublasCtrsmBatched_64)]
     pub fn cublasCtrsmBatched_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -7999,7 +7999,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasCtrsm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 349, pointer = PFN_cublasCtrsm_v2_64)]
+    #[symbol(number = 349, pointer = PFN_cublasCtrsm_v2_64)]
     pub fn cublasCtrsm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8018,7 +8018,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 358, pointer = PFN_cublasDgemmBatched_64)]
+    #[symbol(number = 358, pointer = PFN_cublasDgemmBatched_64)]
     pub fn cublasDgemmBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8040,7 +8040,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmgroupedbatched>
-    #[export(symbol = 359, pointer = PFN_cublasDgemmGroupedBatched)]
+    #[symbol(number = 359, pointer = PFN_cublasDgemmGroupedBatched)]
     pub fn cublasDgemmGroupedBatched(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8063,7 +8063,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmgroupedbatched>
-    #[export(symbol = 360, pointer = PFN_cublasDgemmGroupedBatched_64)]
+    #[symbol(number = 360, pointer = PFN_cublasDgemmGroupedBatched_64)]
     pub fn cublasDgemmGroupedBatched_64(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8086,7 +8086,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 361, pointer = PFN_cublasDgemmStridedBatched_64)]
+    #[symbol(number = 361, pointer = PFN_cublasDgemmStridedBatched_64)]
     pub fn cublasDgemmStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8111,7 +8111,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDgemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 362, pointer = PFN_cublasDgemm_v2_64)]
+    #[symbol(number = 362, pointer = PFN_cublasDgemm_v2_64)]
     pub fn cublasDgemm_v2_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8132,7 +8132,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDsymm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 378, pointer = PFN_cublasDsymm_v2_64)]
+    #[symbol(number = 378, pointer = PFN_cublasDsymm_v2_64)]
     pub fn cublasDsymm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8152,7 +8152,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDsyr2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 381, pointer = PFN_cublasDsyr2k_v2_64)]
+    #[symbol(number = 381, pointer = PFN_cublasDsyr2k_v2_64)]
     pub fn cublasDsyr2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8172,7 +8172,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDsyrk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 383, pointer = PFN_cublasDsyrk_v2_64)]
+    #[symbol(number = 383, pointer = PFN_cublasDsyrk_v2_64)]
     pub fn cublasDsyrk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8190,7 +8190,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 384, pointer = PFN_cublasDsyrkx_64)]
+    #[symbol(number = 384, pointer = PFN_cublasDsyrkx_64)]
     pub fn cublasDsyrkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8210,7 +8210,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDtrmm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 389, pointer = PFN_cublasDtrmm_v2_64)]
+    #[symbol(number = 389, pointer = PFN_cublasDtrmm_v2_64)]
     pub fn cublasDtrmm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8231,7 +8231,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 391, pointer = PFN_cublasDtrsmBatched_64)]
+    #[symbol(number = 391, pointer = PFN_cublasDtrsmBatched_64)]
     pub fn cublasDtrsmBatched_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8251,7 +8251,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasDtrsm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 392, pointer = PFN_cublasDtrsm_v2_64)]
+    #[symbol(number = 392, pointer = PFN_cublasDtrsm_v2_64)]
     pub fn cublasDtrsm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8270,7 +8270,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmbatchedex>
-    #[export(symbol = 396, pointer = PFN_cublasGemmBatchedEx_64)]
+    #[symbol(number = 396, pointer = PFN_cublasGemmBatchedEx_64)]
     pub fn cublasGemmBatchedEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8297,7 +8297,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmex>
-    #[export(symbol = 397, pointer = PFN_cublasGemmEx_64)]
+    #[symbol(number = 397, pointer = PFN_cublasGemmEx_64)]
     pub fn cublasGemmEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8323,7 +8323,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmgroupedbatchedex>
-    #[export(symbol = 398, pointer = PFN_cublasGemmGroupedBatchedEx)]
+    #[symbol(number = 398, pointer = PFN_cublasGemmGroupedBatchedEx)]
     pub fn cublasGemmGroupedBatchedEx(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8350,7 +8350,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmgroupedbatchedex>
-    #[export(symbol = 399, pointer = PFN_cublasGemmGroupedBatchedEx_64)]
+    #[symbol(number = 399, pointer = PFN_cublasGemmGroupedBatchedEx_64)]
     pub fn cublasGemmGroupedBatchedEx_64(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8377,7 +8377,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmstridedbatchedex>
-    #[export(symbol = 400, pointer = PFN_cublasGemmStridedBatchedEx_64)]
+    #[symbol(number = 400, pointer = PFN_cublasGemmStridedBatchedEx_64)]
     pub fn cublasGemmStridedBatchedEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8407,7 +8407,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 410, pointer = PFN_cublasHgemmBatched_64)]
+    #[symbol(number = 410, pointer = PFN_cublasHgemmBatched_64)]
     pub fn cublasHgemmBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8429,7 +8429,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 411, pointer = PFN_cublasHgemmStridedBatched_64)]
+    #[symbol(number = 411, pointer = PFN_cublasHgemmStridedBatched_64)]
     pub fn cublasHgemmStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8454,7 +8454,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 412, pointer = PFN_cublasHgemm_64)]
+    #[symbol(number = 412, pointer = PFN_cublasHgemm_64)]
     pub fn cublasHgemm_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8475,7 +8475,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 441, pointer = PFN_cublasSgemmBatched_64)]
+    #[symbol(number = 441, pointer = PFN_cublasSgemmBatched_64)]
     pub fn cublasSgemmBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8497,7 +8497,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmex>
-    #[export(symbol = 442, pointer = PFN_cublasSgemmEx_64)]
+    #[symbol(number = 442, pointer = PFN_cublasSgemmEx_64)]
     pub fn cublasSgemmEx_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8521,7 +8521,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmgroupedbatched>
-    #[export(symbol = 443, pointer = PFN_cublasSgemmGroupedBatched)]
+    #[symbol(number = 443, pointer = PFN_cublasSgemmGroupedBatched)]
     pub fn cublasSgemmGroupedBatched(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8544,7 +8544,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmgroupedbatched>
-    #[export(symbol = 444, pointer = PFN_cublasSgemmGroupedBatched_64)]
+    #[symbol(number = 444, pointer = PFN_cublasSgemmGroupedBatched_64)]
     pub fn cublasSgemmGroupedBatched_64(
         handle: cublasHandle_t,
         transa_array: *const cublasOperation_t,
@@ -8567,7 +8567,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 445, pointer = PFN_cublasSgemmStridedBatched_64)]
+    #[symbol(number = 445, pointer = PFN_cublasSgemmStridedBatched_64)]
     pub fn cublasSgemmStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8592,7 +8592,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasSgemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 446, pointer = PFN_cublasSgemm_v2_64)]
+    #[symbol(number = 446, pointer = PFN_cublasSgemm_v2_64)]
     pub fn cublasSgemm_v2_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8613,7 +8613,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasSsymm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 460, pointer = PFN_cublasSsymm_v2_64)]
+    #[symbol(number = 460, pointer = PFN_cublasSsymm_v2_64)]
     pub fn cublasSsymm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8633,7 +8633,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasSsyr2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 463, pointer = PFN_cublasSsyr2k_v2_64)]
+    #[symbol(number = 463, pointer = PFN_cublasSsyr2k_v2_64)]
     pub fn cublasSsyr2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8653,7 +8653,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasSsyrk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 465, pointer = PFN_cublasSsyrk_v2_64)]
+    #[symbol(number = 465, pointer = PFN_cublasSsyrk_v2_64)]
     pub fn cublasSsyrk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8671,7 +8671,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 466, pointer = PFN_cublasSsyrkx_64)]
+    #[symbol(number = 466, pointer = PFN_cublasSsyrkx_64)]
     pub fn cublasSsyrkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8691,7 +8691,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasStrmm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 471, pointer = PFN_cublasStrmm_v2_64)]
+    #[symbol(number = 471, pointer = PFN_cublasStrmm_v2_64)]
     pub fn cublasStrmm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8712,7 +8712,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 473, pointer = PFN_cublasStrsmBatched_64)]
+    #[symbol(number = 473, pointer = PFN_cublasStrsmBatched_64)]
     pub fn cublasStrsmBatched_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8732,7 +8732,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasStrsm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 474, pointer = PFN_cublasStrsm_v2_64)]
+    #[symbol(number = 474, pointer = PFN_cublasStrsm_v2_64)]
     pub fn cublasStrsm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8751,7 +8751,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm3m>
-    #[export(symbol = 490, pointer = PFN_cublasZgemm3m_64)]
+    #[symbol(number = 490, pointer = PFN_cublasZgemm3m_64)]
     pub fn cublasZgemm3m_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8772,7 +8772,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmbatched>
-    #[export(symbol = 491, pointer = PFN_cublasZgemmBatched_64)]
+    #[symbol(number = 491, pointer = PFN_cublasZgemmBatched_64)]
     pub fn cublasZgemmBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8794,7 +8794,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemmstridedbatched>
-    #[export(symbol = 492, pointer = PFN_cublasZgemmStridedBatched_64)]
+    #[symbol(number = 492, pointer = PFN_cublasZgemmStridedBatched_64)]
     pub fn cublasZgemmStridedBatched_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8819,7 +8819,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZgemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-gemm>
-    #[export(symbol = 493, pointer = PFN_cublasZgemm_v2_64)]
+    #[symbol(number = 493, pointer = PFN_cublasZgemm_v2_64)]
     pub fn cublasZgemm_v2_64(
         handle: cublasHandle_t,
         transa: cublasOperation_t,
@@ -8840,7 +8840,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZhemm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-hemm>
-    #[export(symbol = 500, pointer = PFN_cublasZhemm_v2_64)]
+    #[symbol(number = 500, pointer = PFN_cublasZhemm_v2_64)]
     pub fn cublasZhemm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8860,7 +8860,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZher2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-her2k>
-    #[export(symbol = 503, pointer = PFN_cublasZher2k_v2_64)]
+    #[symbol(number = 503, pointer = PFN_cublasZher2k_v2_64)]
     pub fn cublasZher2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8880,7 +8880,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZherk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herk>
-    #[export(symbol = 505, pointer = PFN_cublasZherk_v2_64)]
+    #[symbol(number = 505, pointer = PFN_cublasZherk_v2_64)]
     pub fn cublasZherk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8898,7 +8898,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-herkx>
-    #[export(symbol = 506, pointer = PFN_cublasZherkx_64)]
+    #[symbol(number = 506, pointer = PFN_cublasZherkx_64)]
     pub fn cublasZherkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8918,7 +8918,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZsymm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-symm>
-    #[export(symbol = 513, pointer = PFN_cublasZsymm_v2_64)]
+    #[symbol(number = 513, pointer = PFN_cublasZsymm_v2_64)]
     pub fn cublasZsymm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -8938,7 +8938,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZsyr2k_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syr2k>
-    #[export(symbol = 516, pointer = PFN_cublasZsyr2k_v2_64)]
+    #[symbol(number = 516, pointer = PFN_cublasZsyr2k_v2_64)]
     pub fn cublasZsyr2k_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8958,7 +8958,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZsyrk_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrk>
-    #[export(symbol = 518, pointer = PFN_cublasZsyrk_v2_64)]
+    #[symbol(number = 518, pointer = PFN_cublasZsyrk_v2_64)]
     pub fn cublasZsyrk_v2_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8976,7 +8976,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-syrkx>
-    #[export(symbol = 519, pointer = PFN_cublasZsyrkx_64)]
+    #[symbol(number = 519, pointer = PFN_cublasZsyrkx_64)]
     pub fn cublasZsyrkx_64(
         handle: cublasHandle_t,
         uplo: cublasFillMode_t,
@@ -8996,7 +8996,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZtrmm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trmm>
-    #[export(symbol = 524, pointer = PFN_cublasZtrmm_v2_64)]
+    #[symbol(number = 524, pointer = PFN_cublasZtrmm_v2_64)]
     pub fn cublasZtrmm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -9017,7 +9017,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsmbatched>
-    #[export(symbol = 526, pointer = PFN_cublasZtrsmBatched_64)]
+    #[symbol(number = 526, pointer = PFN_cublasZtrsmBatched_64)]
     pub fn cublasZtrsmBatched_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -9037,7 +9037,7 @@ functions! {
     /// Level 3: matrices. Since cuBLAS 12.9. The name `cublasZtrsm_64` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublas-t-trsm>
-    #[export(symbol = 527, pointer = PFN_cublasZtrsm_v2_64)]
+    #[symbol(number = 527, pointer = PFN_cublasZtrsm_v2_64)]
     pub fn cublasZtrsm_v2_64(
         handle: cublasHandle_t,
         side: cublasSideMode_t,
@@ -9058,7 +9058,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
-    #[export(symbol = 539, pointer = PFN_cublasXtCgemm)]
+    #[symbol(number = 539, pointer = PFN_cublasXtCgemm)]
     pub fn cublasXtCgemm(
         handle: cublasXtHandle_t,
         transa: cublasOperation_t,
@@ -9079,7 +9079,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-hemm>
-    #[export(symbol = 540, pointer = PFN_cublasXtChemm)]
+    #[symbol(number = 540, pointer = PFN_cublasXtChemm)]
     pub fn cublasXtChemm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9099,7 +9099,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-her2k>
-    #[export(symbol = 541, pointer = PFN_cublasXtCher2k)]
+    #[symbol(number = 541, pointer = PFN_cublasXtCher2k)]
     pub fn cublasXtCher2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9119,7 +9119,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herk>
-    #[export(symbol = 542, pointer = PFN_cublasXtCherk)]
+    #[symbol(number = 542, pointer = PFN_cublasXtCherk)]
     pub fn cublasXtCherk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9137,7 +9137,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herkx>
-    #[export(symbol = 543, pointer = PFN_cublasXtCherkx)]
+    #[symbol(number = 543, pointer = PFN_cublasXtCherkx)]
     pub fn cublasXtCherkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9157,13 +9157,13 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtcreate>
-    #[export(symbol = 544, pointer = PFN_cublasXtCreate)]
+    #[symbol(number = 544, pointer = PFN_cublasXtCreate)]
     pub fn cublasXtCreate(handle: *mut cublasXtHandle_t) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
-    #[export(symbol = 545, pointer = PFN_cublasXtCspmm)]
+    #[symbol(number = 545, pointer = PFN_cublasXtCspmm)]
     pub fn cublasXtCspmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9182,7 +9182,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
-    #[export(symbol = 546, pointer = PFN_cublasXtCsymm)]
+    #[symbol(number = 546, pointer = PFN_cublasXtCsymm)]
     pub fn cublasXtCsymm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9202,7 +9202,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
-    #[export(symbol = 547, pointer = PFN_cublasXtCsyr2k)]
+    #[symbol(number = 547, pointer = PFN_cublasXtCsyr2k)]
     pub fn cublasXtCsyr2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9222,7 +9222,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
-    #[export(symbol = 548, pointer = PFN_cublasXtCsyrk)]
+    #[symbol(number = 548, pointer = PFN_cublasXtCsyrk)]
     pub fn cublasXtCsyrk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9240,7 +9240,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
-    #[export(symbol = 549, pointer = PFN_cublasXtCsyrkx)]
+    #[symbol(number = 549, pointer = PFN_cublasXtCsyrkx)]
     pub fn cublasXtCsyrkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9260,7 +9260,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
-    #[export(symbol = 550, pointer = PFN_cublasXtCtrmm)]
+    #[symbol(number = 550, pointer = PFN_cublasXtCtrmm)]
     pub fn cublasXtCtrmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9281,7 +9281,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
-    #[export(symbol = 551, pointer = PFN_cublasXtCtrsm)]
+    #[symbol(number = 551, pointer = PFN_cublasXtCtrsm)]
     pub fn cublasXtCtrsm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9300,13 +9300,13 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtdestroy>
-    #[export(symbol = 552, pointer = PFN_cublasXtDestroy)]
+    #[symbol(number = 552, pointer = PFN_cublasXtDestroy)]
     pub fn cublasXtDestroy(handle: cublasXtHandle_t) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtdeviceselect>
-    #[export(symbol = 553, pointer = PFN_cublasXtDeviceSelect)]
+    #[symbol(number = 553, pointer = PFN_cublasXtDeviceSelect)]
     pub fn cublasXtDeviceSelect(
         handle: cublasXtHandle_t,
         nbDevices: c_int,
@@ -9316,7 +9316,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
-    #[export(symbol = 554, pointer = PFN_cublasXtDgemm)]
+    #[symbol(number = 554, pointer = PFN_cublasXtDgemm)]
     pub fn cublasXtDgemm(
         handle: cublasXtHandle_t,
         transa: cublasOperation_t,
@@ -9337,7 +9337,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
-    #[export(symbol = 555, pointer = PFN_cublasXtDspmm)]
+    #[symbol(number = 555, pointer = PFN_cublasXtDspmm)]
     pub fn cublasXtDspmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9356,7 +9356,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
-    #[export(symbol = 556, pointer = PFN_cublasXtDsymm)]
+    #[symbol(number = 556, pointer = PFN_cublasXtDsymm)]
     pub fn cublasXtDsymm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9376,7 +9376,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
-    #[export(symbol = 557, pointer = PFN_cublasXtDsyr2k)]
+    #[symbol(number = 557, pointer = PFN_cublasXtDsyr2k)]
     pub fn cublasXtDsyr2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9396,7 +9396,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
-    #[export(symbol = 558, pointer = PFN_cublasXtDsyrk)]
+    #[symbol(number = 558, pointer = PFN_cublasXtDsyrk)]
     pub fn cublasXtDsyrk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9414,7 +9414,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
-    #[export(symbol = 559, pointer = PFN_cublasXtDsyrkx)]
+    #[symbol(number = 559, pointer = PFN_cublasXtDsyrkx)]
     pub fn cublasXtDsyrkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9434,7 +9434,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
-    #[export(symbol = 560, pointer = PFN_cublasXtDtrmm)]
+    #[symbol(number = 560, pointer = PFN_cublasXtDtrmm)]
     pub fn cublasXtDtrmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9455,7 +9455,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
-    #[export(symbol = 561, pointer = PFN_cublasXtDtrsm)]
+    #[symbol(number = 561, pointer = PFN_cublasXtDtrsm)]
     pub fn cublasXtDtrsm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9474,19 +9474,19 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetblockdim>
-    #[export(symbol = 562, pointer = PFN_cublasXtGetBlockDim)]
+    #[symbol(number = 562, pointer = PFN_cublasXtGetBlockDim)]
     pub fn cublasXtGetBlockDim(handle: cublasXtHandle_t, blockDim: *mut c_int) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetnumboards>
-    #[export(symbol = 563, pointer = PFN_cublasXtGetNumBoards)]
+    #[symbol(number = 563, pointer = PFN_cublasXtGetNumBoards)]
     pub fn cublasXtGetNumBoards(nbDevices: c_int, deviceId: *mut c_int, nbBoards: *mut c_int) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtgetpinningmemmode>
-    #[export(symbol = 564, pointer = PFN_cublasXtGetPinningMemMode)]
+    #[symbol(number = 564, pointer = PFN_cublasXtGetPinningMemMode)]
     pub fn cublasXtGetPinningMemMode(
         handle: cublasXtHandle_t,
         mode: *mut cublasXtPinnedMemMode_t,
@@ -9495,19 +9495,19 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtmaxboards>
-    #[export(symbol = 565, pointer = PFN_cublasXtMaxBoards)]
+    #[symbol(number = 565, pointer = PFN_cublasXtMaxBoards)]
     pub fn cublasXtMaxBoards(nbGpuBoards: *mut c_int) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetblockdim>
-    #[export(symbol = 566, pointer = PFN_cublasXtSetBlockDim)]
+    #[symbol(number = 566, pointer = PFN_cublasXtSetBlockDim)]
     pub fn cublasXtSetBlockDim(handle: cublasXtHandle_t, blockDim: c_int) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetcpuratio>
-    #[export(symbol = 567, pointer = PFN_cublasXtSetCpuRatio)]
+    #[symbol(number = 567, pointer = PFN_cublasXtSetCpuRatio)]
     pub fn cublasXtSetCpuRatio(
         handle: cublasXtHandle_t,
         blasOp: cublasXtBlasOp_t,
@@ -9518,7 +9518,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetcpuroutine>
-    #[export(symbol = 568, pointer = PFN_cublasXtSetCpuRoutine)]
+    #[symbol(number = 568, pointer = PFN_cublasXtSetCpuRoutine)]
     pub fn cublasXtSetCpuRoutine(
         handle: cublasXtHandle_t,
         blasOp: cublasXtBlasOp_t,
@@ -9529,13 +9529,13 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxtsetpinningmemmode>
-    #[export(symbol = 569, pointer = PFN_cublasXtSetPinningMemMode)]
+    #[symbol(number = 569, pointer = PFN_cublasXtSetPinningMemMode)]
     pub fn cublasXtSetPinningMemMode(handle: cublasXtHandle_t, mode: cublasXtPinnedMemMode_t) -> cublasStatus_t;
 
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
-    #[export(symbol = 570, pointer = PFN_cublasXtSgemm)]
+    #[symbol(number = 570, pointer = PFN_cublasXtSgemm)]
     pub fn cublasXtSgemm(
         handle: cublasXtHandle_t,
         transa: cublasOperation_t,
@@ -9556,7 +9556,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
-    #[export(symbol = 571, pointer = PFN_cublasXtSspmm)]
+    #[symbol(number = 571, pointer = PFN_cublasXtSspmm)]
     pub fn cublasXtSspmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9575,7 +9575,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
-    #[export(symbol = 572, pointer = PFN_cublasXtSsymm)]
+    #[symbol(number = 572, pointer = PFN_cublasXtSsymm)]
     pub fn cublasXtSsymm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9595,7 +9595,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
-    #[export(symbol = 573, pointer = PFN_cublasXtSsyr2k)]
+    #[symbol(number = 573, pointer = PFN_cublasXtSsyr2k)]
     pub fn cublasXtSsyr2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9615,7 +9615,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
-    #[export(symbol = 574, pointer = PFN_cublasXtSsyrk)]
+    #[symbol(number = 574, pointer = PFN_cublasXtSsyrk)]
     pub fn cublasXtSsyrk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9633,7 +9633,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
-    #[export(symbol = 575, pointer = PFN_cublasXtSsyrkx)]
+    #[symbol(number = 575, pointer = PFN_cublasXtSsyrkx)]
     pub fn cublasXtSsyrkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9653,7 +9653,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
-    #[export(symbol = 576, pointer = PFN_cublasXtStrmm)]
+    #[symbol(number = 576, pointer = PFN_cublasXtStrmm)]
     pub fn cublasXtStrmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9674,7 +9674,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
-    #[export(symbol = 577, pointer = PFN_cublasXtStrsm)]
+    #[symbol(number = 577, pointer = PFN_cublasXtStrsm)]
     pub fn cublasXtStrsm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9693,7 +9693,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-gemm>
-    #[export(symbol = 578, pointer = PFN_cublasXtZgemm)]
+    #[symbol(number = 578, pointer = PFN_cublasXtZgemm)]
     pub fn cublasXtZgemm(
         handle: cublasXtHandle_t,
         transa: cublasOperation_t,
@@ -9714,7 +9714,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-hemm>
-    #[export(symbol = 579, pointer = PFN_cublasXtZhemm)]
+    #[symbol(number = 579, pointer = PFN_cublasXtZhemm)]
     pub fn cublasXtZhemm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9734,7 +9734,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-her2k>
-    #[export(symbol = 580, pointer = PFN_cublasXtZher2k)]
+    #[symbol(number = 580, pointer = PFN_cublasXtZher2k)]
     pub fn cublasXtZher2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9754,7 +9754,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herk>
-    #[export(symbol = 581, pointer = PFN_cublasXtZherk)]
+    #[symbol(number = 581, pointer = PFN_cublasXtZherk)]
     pub fn cublasXtZherk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9772,7 +9772,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-herkx>
-    #[export(symbol = 582, pointer = PFN_cublasXtZherkx)]
+    #[symbol(number = 582, pointer = PFN_cublasXtZherkx)]
     pub fn cublasXtZherkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9792,7 +9792,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-spmm>
-    #[export(symbol = 583, pointer = PFN_cublasXtZspmm)]
+    #[symbol(number = 583, pointer = PFN_cublasXtZspmm)]
     pub fn cublasXtZspmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9811,7 +9811,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-symm>
-    #[export(symbol = 584, pointer = PFN_cublasXtZsymm)]
+    #[symbol(number = 584, pointer = PFN_cublasXtZsymm)]
     pub fn cublasXtZsymm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9831,7 +9831,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syr2k>
-    #[export(symbol = 585, pointer = PFN_cublasXtZsyr2k)]
+    #[symbol(number = 585, pointer = PFN_cublasXtZsyr2k)]
     pub fn cublasXtZsyr2k(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9851,7 +9851,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrk>
-    #[export(symbol = 586, pointer = PFN_cublasXtZsyrk)]
+    #[symbol(number = 586, pointer = PFN_cublasXtZsyrk)]
     pub fn cublasXtZsyrk(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9869,7 +9869,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-syrkx>
-    #[export(symbol = 587, pointer = PFN_cublasXtZsyrkx)]
+    #[symbol(number = 587, pointer = PFN_cublasXtZsyrkx)]
     pub fn cublasXtZsyrkx(
         handle: cublasXtHandle_t,
         uplo: cublasFillMode_t,
@@ -9889,7 +9889,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trmm>
-    #[export(symbol = 588, pointer = PFN_cublasXtZtrmm)]
+    #[symbol(number = 588, pointer = PFN_cublasXtZtrmm)]
     pub fn cublasXtZtrmm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,
@@ -9910,7 +9910,7 @@ functions! {
     /// cuBLASXt: several GPUs, and memory on the host. Since cuBLAS 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasxt-t-trsm>
-    #[export(symbol = 589, pointer = PFN_cublasXtZtrsm)]
+    #[symbol(number = 589, pointer = PFN_cublasXtZtrsm)]
     pub fn cublasXtZtrsm(
         handle: cublasXtHandle_t,
         side: cublasSideMode_t,

@@ -2,1572 +2,1572 @@
 
 use super::*;
 
-/// C's name for the export `cublasCreate_v2`.
+/// C's name for the symbol `cublasCreate_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCreate_v2 as cublasCreate;
 
-/// C's name for the export `cublasDestroy_v2`.
+/// C's name for the symbol `cublasDestroy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDestroy_v2 as cublasDestroy;
 
-/// C's name for the export `cublasGetVersion_v2`.
+/// C's name for the symbol `cublasGetVersion_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasGetVersion_v2 as cublasGetVersion;
 
-/// C's name for the export `cublasSetWorkspace_v2`.
+/// C's name for the symbol `cublasSetWorkspace_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSetWorkspace_v2 as cublasSetWorkspace;
 
-/// C's name for the export `cublasSetStream_v2`.
+/// C's name for the symbol `cublasSetStream_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSetStream_v2 as cublasSetStream;
 
-/// C's name for the export `cublasGetStream_v2`.
+/// C's name for the symbol `cublasGetStream_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasGetStream_v2 as cublasGetStream;
 
-/// C's name for the export `cublasGetPointerMode_v2`.
+/// C's name for the symbol `cublasGetPointerMode_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasGetPointerMode_v2 as cublasGetPointerMode;
 
-/// C's name for the export `cublasSetPointerMode_v2`.
+/// C's name for the symbol `cublasSetPointerMode_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSetPointerMode_v2 as cublasSetPointerMode;
 
-/// C's name for the export `cublasSnrm2_v2`.
+/// C's name for the symbol `cublasSnrm2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSnrm2_v2 as cublasSnrm2;
 
-/// C's name for the export `cublasDnrm2_v2`.
+/// C's name for the symbol `cublasDnrm2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDnrm2_v2 as cublasDnrm2;
 
-/// C's name for the export `cublasScnrm2_v2`.
+/// C's name for the symbol `cublasScnrm2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasScnrm2_v2 as cublasScnrm2;
 
-/// C's name for the export `cublasDznrm2_v2`.
+/// C's name for the symbol `cublasDznrm2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDznrm2_v2 as cublasDznrm2;
 
-/// C's name for the export `cublasSdot_v2`.
+/// C's name for the symbol `cublasSdot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSdot_v2 as cublasSdot;
 
-/// C's name for the export `cublasDdot_v2`.
+/// C's name for the symbol `cublasDdot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDdot_v2 as cublasDdot;
 
-/// C's name for the export `cublasCdotu_v2`.
+/// C's name for the symbol `cublasCdotu_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCdotu_v2 as cublasCdotu;
 
-/// C's name for the export `cublasCdotc_v2`.
+/// C's name for the symbol `cublasCdotc_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCdotc_v2 as cublasCdotc;
 
-/// C's name for the export `cublasZdotu_v2`.
+/// C's name for the symbol `cublasZdotu_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZdotu_v2 as cublasZdotu;
 
-/// C's name for the export `cublasZdotc_v2`.
+/// C's name for the symbol `cublasZdotc_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZdotc_v2 as cublasZdotc;
 
-/// C's name for the export `cublasSscal_v2`.
+/// C's name for the symbol `cublasSscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSscal_v2 as cublasSscal;
 
-/// C's name for the export `cublasDscal_v2`.
+/// C's name for the symbol `cublasDscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDscal_v2 as cublasDscal;
 
-/// C's name for the export `cublasCscal_v2`.
+/// C's name for the symbol `cublasCscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCscal_v2 as cublasCscal;
 
-/// C's name for the export `cublasCsscal_v2`.
+/// C's name for the symbol `cublasCsscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsscal_v2 as cublasCsscal;
 
-/// C's name for the export `cublasZscal_v2`.
+/// C's name for the symbol `cublasZscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZscal_v2 as cublasZscal;
 
-/// C's name for the export `cublasZdscal_v2`.
+/// C's name for the symbol `cublasZdscal_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZdscal_v2 as cublasZdscal;
 
-/// C's name for the export `cublasSaxpy_v2`.
+/// C's name for the symbol `cublasSaxpy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSaxpy_v2 as cublasSaxpy;
 
-/// C's name for the export `cublasDaxpy_v2`.
+/// C's name for the symbol `cublasDaxpy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDaxpy_v2 as cublasDaxpy;
 
-/// C's name for the export `cublasCaxpy_v2`.
+/// C's name for the symbol `cublasCaxpy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCaxpy_v2 as cublasCaxpy;
 
-/// C's name for the export `cublasZaxpy_v2`.
+/// C's name for the symbol `cublasZaxpy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZaxpy_v2 as cublasZaxpy;
 
-/// C's name for the export `cublasScopy_v2`.
+/// C's name for the symbol `cublasScopy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasScopy_v2 as cublasScopy;
 
-/// C's name for the export `cublasDcopy_v2`.
+/// C's name for the symbol `cublasDcopy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDcopy_v2 as cublasDcopy;
 
-/// C's name for the export `cublasCcopy_v2`.
+/// C's name for the symbol `cublasCcopy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCcopy_v2 as cublasCcopy;
 
-/// C's name for the export `cublasZcopy_v2`.
+/// C's name for the symbol `cublasZcopy_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZcopy_v2 as cublasZcopy;
 
-/// C's name for the export `cublasSswap_v2`.
+/// C's name for the symbol `cublasSswap_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSswap_v2 as cublasSswap;
 
-/// C's name for the export `cublasDswap_v2`.
+/// C's name for the symbol `cublasDswap_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDswap_v2 as cublasDswap;
 
-/// C's name for the export `cublasCswap_v2`.
+/// C's name for the symbol `cublasCswap_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCswap_v2 as cublasCswap;
 
-/// C's name for the export `cublasZswap_v2`.
+/// C's name for the symbol `cublasZswap_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZswap_v2 as cublasZswap;
 
-/// C's name for the export `cublasIsamax_v2`.
+/// C's name for the symbol `cublasIsamax_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIsamax_v2 as cublasIsamax;
 
-/// C's name for the export `cublasIdamax_v2`.
+/// C's name for the symbol `cublasIdamax_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIdamax_v2 as cublasIdamax;
 
-/// C's name for the export `cublasIcamax_v2`.
+/// C's name for the symbol `cublasIcamax_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIcamax_v2 as cublasIcamax;
 
-/// C's name for the export `cublasIzamax_v2`.
+/// C's name for the symbol `cublasIzamax_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIzamax_v2 as cublasIzamax;
 
-/// C's name for the export `cublasIsamin_v2`.
+/// C's name for the symbol `cublasIsamin_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIsamin_v2 as cublasIsamin;
 
-/// C's name for the export `cublasIdamin_v2`.
+/// C's name for the symbol `cublasIdamin_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIdamin_v2 as cublasIdamin;
 
-/// C's name for the export `cublasIcamin_v2`.
+/// C's name for the symbol `cublasIcamin_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIcamin_v2 as cublasIcamin;
 
-/// C's name for the export `cublasIzamin_v2`.
+/// C's name for the symbol `cublasIzamin_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasIzamin_v2 as cublasIzamin;
 
-/// C's name for the export `cublasSasum_v2`.
+/// C's name for the symbol `cublasSasum_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSasum_v2 as cublasSasum;
 
-/// C's name for the export `cublasDasum_v2`.
+/// C's name for the symbol `cublasDasum_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDasum_v2 as cublasDasum;
 
-/// C's name for the export `cublasScasum_v2`.
+/// C's name for the symbol `cublasScasum_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasScasum_v2 as cublasScasum;
 
-/// C's name for the export `cublasDzasum_v2`.
+/// C's name for the symbol `cublasDzasum_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDzasum_v2 as cublasDzasum;
 
-/// C's name for the export `cublasSrot_v2`.
+/// C's name for the symbol `cublasSrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSrot_v2 as cublasSrot;
 
-/// C's name for the export `cublasDrot_v2`.
+/// C's name for the symbol `cublasDrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDrot_v2 as cublasDrot;
 
-/// C's name for the export `cublasCrot_v2`.
+/// C's name for the symbol `cublasCrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCrot_v2 as cublasCrot;
 
-/// C's name for the export `cublasCsrot_v2`.
+/// C's name for the symbol `cublasCsrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsrot_v2 as cublasCsrot;
 
-/// C's name for the export `cublasZrot_v2`.
+/// C's name for the symbol `cublasZrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZrot_v2 as cublasZrot;
 
-/// C's name for the export `cublasZdrot_v2`.
+/// C's name for the symbol `cublasZdrot_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZdrot_v2 as cublasZdrot;
 
-/// C's name for the export `cublasSrotg_v2`.
+/// C's name for the symbol `cublasSrotg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSrotg_v2 as cublasSrotg;
 
-/// C's name for the export `cublasDrotg_v2`.
+/// C's name for the symbol `cublasDrotg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDrotg_v2 as cublasDrotg;
 
-/// C's name for the export `cublasCrotg_v2`.
+/// C's name for the symbol `cublasCrotg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCrotg_v2 as cublasCrotg;
 
-/// C's name for the export `cublasZrotg_v2`.
+/// C's name for the symbol `cublasZrotg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZrotg_v2 as cublasZrotg;
 
-/// C's name for the export `cublasSrotm_v2`.
+/// C's name for the symbol `cublasSrotm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSrotm_v2 as cublasSrotm;
 
-/// C's name for the export `cublasDrotm_v2`.
+/// C's name for the symbol `cublasDrotm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDrotm_v2 as cublasDrotm;
 
-/// C's name for the export `cublasSrotmg_v2`.
+/// C's name for the symbol `cublasSrotmg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSrotmg_v2 as cublasSrotmg;
 
-/// C's name for the export `cublasDrotmg_v2`.
+/// C's name for the symbol `cublasDrotmg_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDrotmg_v2 as cublasDrotmg;
 
-/// C's name for the export `cublasSgemv_v2`.
+/// C's name for the symbol `cublasSgemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSgemv_v2 as cublasSgemv;
 
-/// C's name for the export `cublasDgemv_v2`.
+/// C's name for the symbol `cublasDgemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDgemv_v2 as cublasDgemv;
 
-/// C's name for the export `cublasCgemv_v2`.
+/// C's name for the symbol `cublasCgemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCgemv_v2 as cublasCgemv;
 
-/// C's name for the export `cublasZgemv_v2`.
+/// C's name for the symbol `cublasZgemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZgemv_v2 as cublasZgemv;
 
-/// C's name for the export `cublasSgbmv_v2`.
+/// C's name for the symbol `cublasSgbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSgbmv_v2 as cublasSgbmv;
 
-/// C's name for the export `cublasDgbmv_v2`.
+/// C's name for the symbol `cublasDgbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDgbmv_v2 as cublasDgbmv;
 
-/// C's name for the export `cublasCgbmv_v2`.
+/// C's name for the symbol `cublasCgbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCgbmv_v2 as cublasCgbmv;
 
-/// C's name for the export `cublasZgbmv_v2`.
+/// C's name for the symbol `cublasZgbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZgbmv_v2 as cublasZgbmv;
 
-/// C's name for the export `cublasStrmv_v2`.
+/// C's name for the symbol `cublasStrmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStrmv_v2 as cublasStrmv;
 
-/// C's name for the export `cublasDtrmv_v2`.
+/// C's name for the symbol `cublasDtrmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrmv_v2 as cublasDtrmv;
 
-/// C's name for the export `cublasCtrmv_v2`.
+/// C's name for the symbol `cublasCtrmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrmv_v2 as cublasCtrmv;
 
-/// C's name for the export `cublasZtrmv_v2`.
+/// C's name for the symbol `cublasZtrmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrmv_v2 as cublasZtrmv;
 
-/// C's name for the export `cublasStbmv_v2`.
+/// C's name for the symbol `cublasStbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStbmv_v2 as cublasStbmv;
 
-/// C's name for the export `cublasDtbmv_v2`.
+/// C's name for the symbol `cublasDtbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtbmv_v2 as cublasDtbmv;
 
-/// C's name for the export `cublasCtbmv_v2`.
+/// C's name for the symbol `cublasCtbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtbmv_v2 as cublasCtbmv;
 
-/// C's name for the export `cublasZtbmv_v2`.
+/// C's name for the symbol `cublasZtbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtbmv_v2 as cublasZtbmv;
 
-/// C's name for the export `cublasStpmv_v2`.
+/// C's name for the symbol `cublasStpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStpmv_v2 as cublasStpmv;
 
-/// C's name for the export `cublasDtpmv_v2`.
+/// C's name for the symbol `cublasDtpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtpmv_v2 as cublasDtpmv;
 
-/// C's name for the export `cublasCtpmv_v2`.
+/// C's name for the symbol `cublasCtpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtpmv_v2 as cublasCtpmv;
 
-/// C's name for the export `cublasZtpmv_v2`.
+/// C's name for the symbol `cublasZtpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtpmv_v2 as cublasZtpmv;
 
-/// C's name for the export `cublasStrsv_v2`.
+/// C's name for the symbol `cublasStrsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStrsv_v2 as cublasStrsv;
 
-/// C's name for the export `cublasDtrsv_v2`.
+/// C's name for the symbol `cublasDtrsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrsv_v2 as cublasDtrsv;
 
-/// C's name for the export `cublasCtrsv_v2`.
+/// C's name for the symbol `cublasCtrsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrsv_v2 as cublasCtrsv;
 
-/// C's name for the export `cublasZtrsv_v2`.
+/// C's name for the symbol `cublasZtrsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrsv_v2 as cublasZtrsv;
 
-/// C's name for the export `cublasStpsv_v2`.
+/// C's name for the symbol `cublasStpsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStpsv_v2 as cublasStpsv;
 
-/// C's name for the export `cublasDtpsv_v2`.
+/// C's name for the symbol `cublasDtpsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtpsv_v2 as cublasDtpsv;
 
-/// C's name for the export `cublasCtpsv_v2`.
+/// C's name for the symbol `cublasCtpsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtpsv_v2 as cublasCtpsv;
 
-/// C's name for the export `cublasZtpsv_v2`.
+/// C's name for the symbol `cublasZtpsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtpsv_v2 as cublasZtpsv;
 
-/// C's name for the export `cublasStbsv_v2`.
+/// C's name for the symbol `cublasStbsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStbsv_v2 as cublasStbsv;
 
-/// C's name for the export `cublasDtbsv_v2`.
+/// C's name for the symbol `cublasDtbsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtbsv_v2 as cublasDtbsv;
 
-/// C's name for the export `cublasCtbsv_v2`.
+/// C's name for the symbol `cublasCtbsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtbsv_v2 as cublasCtbsv;
 
-/// C's name for the export `cublasZtbsv_v2`.
+/// C's name for the symbol `cublasZtbsv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtbsv_v2 as cublasZtbsv;
 
-/// C's name for the export `cublasSsymv_v2`.
+/// C's name for the symbol `cublasSsymv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsymv_v2 as cublasSsymv;
 
-/// C's name for the export `cublasDsymv_v2`.
+/// C's name for the symbol `cublasDsymv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsymv_v2 as cublasDsymv;
 
-/// C's name for the export `cublasCsymv_v2`.
+/// C's name for the symbol `cublasCsymv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsymv_v2 as cublasCsymv;
 
-/// C's name for the export `cublasZsymv_v2`.
+/// C's name for the symbol `cublasZsymv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsymv_v2 as cublasZsymv;
 
-/// C's name for the export `cublasChemv_v2`.
+/// C's name for the symbol `cublasChemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChemv_v2 as cublasChemv;
 
-/// C's name for the export `cublasZhemv_v2`.
+/// C's name for the symbol `cublasZhemv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhemv_v2 as cublasZhemv;
 
-/// C's name for the export `cublasSsbmv_v2`.
+/// C's name for the symbol `cublasSsbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsbmv_v2 as cublasSsbmv;
 
-/// C's name for the export `cublasDsbmv_v2`.
+/// C's name for the symbol `cublasDsbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsbmv_v2 as cublasDsbmv;
 
-/// C's name for the export `cublasChbmv_v2`.
+/// C's name for the symbol `cublasChbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChbmv_v2 as cublasChbmv;
 
-/// C's name for the export `cublasZhbmv_v2`.
+/// C's name for the symbol `cublasZhbmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhbmv_v2 as cublasZhbmv;
 
-/// C's name for the export `cublasSspmv_v2`.
+/// C's name for the symbol `cublasSspmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSspmv_v2 as cublasSspmv;
 
-/// C's name for the export `cublasDspmv_v2`.
+/// C's name for the symbol `cublasDspmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDspmv_v2 as cublasDspmv;
 
-/// C's name for the export `cublasChpmv_v2`.
+/// C's name for the symbol `cublasChpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChpmv_v2 as cublasChpmv;
 
-/// C's name for the export `cublasZhpmv_v2`.
+/// C's name for the symbol `cublasZhpmv_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpmv_v2 as cublasZhpmv;
 
-/// C's name for the export `cublasSger_v2`.
+/// C's name for the symbol `cublasSger_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSger_v2 as cublasSger;
 
-/// C's name for the export `cublasDger_v2`.
+/// C's name for the symbol `cublasDger_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDger_v2 as cublasDger;
 
-/// C's name for the export `cublasCgeru_v2`.
+/// C's name for the symbol `cublasCgeru_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCgeru_v2 as cublasCgeru;
 
-/// C's name for the export `cublasCgerc_v2`.
+/// C's name for the symbol `cublasCgerc_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCgerc_v2 as cublasCgerc;
 
-/// C's name for the export `cublasZgeru_v2`.
+/// C's name for the symbol `cublasZgeru_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZgeru_v2 as cublasZgeru;
 
-/// C's name for the export `cublasZgerc_v2`.
+/// C's name for the symbol `cublasZgerc_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZgerc_v2 as cublasZgerc;
 
-/// C's name for the export `cublasSsyr_v2`.
+/// C's name for the symbol `cublasSsyr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr_v2 as cublasSsyr;
 
-/// C's name for the export `cublasDsyr_v2`.
+/// C's name for the symbol `cublasDsyr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr_v2 as cublasDsyr;
 
-/// C's name for the export `cublasCsyr_v2`.
+/// C's name for the symbol `cublasCsyr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr_v2 as cublasCsyr;
 
-/// C's name for the export `cublasZsyr_v2`.
+/// C's name for the symbol `cublasZsyr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr_v2 as cublasZsyr;
 
-/// C's name for the export `cublasCher_v2`.
+/// C's name for the symbol `cublasCher_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCher_v2 as cublasCher;
 
-/// C's name for the export `cublasZher_v2`.
+/// C's name for the symbol `cublasZher_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZher_v2 as cublasZher;
 
-/// C's name for the export `cublasSspr_v2`.
+/// C's name for the symbol `cublasSspr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSspr_v2 as cublasSspr;
 
-/// C's name for the export `cublasDspr_v2`.
+/// C's name for the symbol `cublasDspr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDspr_v2 as cublasDspr;
 
-/// C's name for the export `cublasChpr_v2`.
+/// C's name for the symbol `cublasChpr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChpr_v2 as cublasChpr;
 
-/// C's name for the export `cublasZhpr_v2`.
+/// C's name for the symbol `cublasZhpr_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpr_v2 as cublasZhpr;
 
-/// C's name for the export `cublasSsyr2_v2`.
+/// C's name for the symbol `cublasSsyr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr2_v2 as cublasSsyr2;
 
-/// C's name for the export `cublasDsyr2_v2`.
+/// C's name for the symbol `cublasDsyr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr2_v2 as cublasDsyr2;
 
-/// C's name for the export `cublasCsyr2_v2`.
+/// C's name for the symbol `cublasCsyr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr2_v2 as cublasCsyr2;
 
-/// C's name for the export `cublasZsyr2_v2`.
+/// C's name for the symbol `cublasZsyr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr2_v2 as cublasZsyr2;
 
-/// C's name for the export `cublasCher2_v2`.
+/// C's name for the symbol `cublasCher2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCher2_v2 as cublasCher2;
 
-/// C's name for the export `cublasZher2_v2`.
+/// C's name for the symbol `cublasZher2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZher2_v2 as cublasZher2;
 
-/// C's name for the export `cublasSspr2_v2`.
+/// C's name for the symbol `cublasSspr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSspr2_v2 as cublasSspr2;
 
-/// C's name for the export `cublasDspr2_v2`.
+/// C's name for the symbol `cublasDspr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDspr2_v2 as cublasDspr2;
 
-/// C's name for the export `cublasChpr2_v2`.
+/// C's name for the symbol `cublasChpr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChpr2_v2 as cublasChpr2;
 
-/// C's name for the export `cublasZhpr2_v2`.
+/// C's name for the symbol `cublasZhpr2_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpr2_v2 as cublasZhpr2;
 
-/// C's name for the export `cublasSgemm_v2`.
+/// C's name for the symbol `cublasSgemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSgemm_v2 as cublasSgemm;
 
-/// C's name for the export `cublasDgemm_v2`.
+/// C's name for the symbol `cublasDgemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDgemm_v2 as cublasDgemm;
 
-/// C's name for the export `cublasCgemm_v2`.
+/// C's name for the symbol `cublasCgemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCgemm_v2 as cublasCgemm;
 
-/// C's name for the export `cublasZgemm_v2`.
+/// C's name for the symbol `cublasZgemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZgemm_v2 as cublasZgemm;
 
-/// C's name for the export `cublasSsyrk_v2`.
+/// C's name for the symbol `cublasSsyrk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyrk_v2 as cublasSsyrk;
 
-/// C's name for the export `cublasDsyrk_v2`.
+/// C's name for the symbol `cublasDsyrk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyrk_v2 as cublasDsyrk;
 
-/// C's name for the export `cublasCsyrk_v2`.
+/// C's name for the symbol `cublasCsyrk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyrk_v2 as cublasCsyrk;
 
-/// C's name for the export `cublasZsyrk_v2`.
+/// C's name for the symbol `cublasZsyrk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyrk_v2 as cublasZsyrk;
 
-/// C's name for the export `cublasCherk_v2`.
+/// C's name for the symbol `cublasCherk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCherk_v2 as cublasCherk;
 
-/// C's name for the export `cublasZherk_v2`.
+/// C's name for the symbol `cublasZherk_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZherk_v2 as cublasZherk;
 
-/// C's name for the export `cublasSsyr2k_v2`.
+/// C's name for the symbol `cublasSsyr2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr2k_v2 as cublasSsyr2k;
 
-/// C's name for the export `cublasDsyr2k_v2`.
+/// C's name for the symbol `cublasDsyr2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr2k_v2 as cublasDsyr2k;
 
-/// C's name for the export `cublasCsyr2k_v2`.
+/// C's name for the symbol `cublasCsyr2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr2k_v2 as cublasCsyr2k;
 
-/// C's name for the export `cublasZsyr2k_v2`.
+/// C's name for the symbol `cublasZsyr2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr2k_v2 as cublasZsyr2k;
 
-/// C's name for the export `cublasCher2k_v2`.
+/// C's name for the symbol `cublasCher2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCher2k_v2 as cublasCher2k;
 
-/// C's name for the export `cublasZher2k_v2`.
+/// C's name for the symbol `cublasZher2k_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZher2k_v2 as cublasZher2k;
 
-/// C's name for the export `cublasSsymm_v2`.
+/// C's name for the symbol `cublasSsymm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasSsymm_v2 as cublasSsymm;
 
-/// C's name for the export `cublasDsymm_v2`.
+/// C's name for the symbol `cublasDsymm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDsymm_v2 as cublasDsymm;
 
-/// C's name for the export `cublasCsymm_v2`.
+/// C's name for the symbol `cublasCsymm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCsymm_v2 as cublasCsymm;
 
-/// C's name for the export `cublasZsymm_v2`.
+/// C's name for the symbol `cublasZsymm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZsymm_v2 as cublasZsymm;
 
-/// C's name for the export `cublasChemm_v2`.
+/// C's name for the symbol `cublasChemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasChemm_v2 as cublasChemm;
 
-/// C's name for the export `cublasZhemm_v2`.
+/// C's name for the symbol `cublasZhemm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZhemm_v2 as cublasZhemm;
 
-/// C's name for the export `cublasStrsm_v2`.
+/// C's name for the symbol `cublasStrsm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStrsm_v2 as cublasStrsm;
 
-/// C's name for the export `cublasDtrsm_v2`.
+/// C's name for the symbol `cublasDtrsm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrsm_v2 as cublasDtrsm;
 
-/// C's name for the export `cublasCtrsm_v2`.
+/// C's name for the symbol `cublasCtrsm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrsm_v2 as cublasCtrsm;
 
-/// C's name for the export `cublasZtrsm_v2`.
+/// C's name for the symbol `cublasZtrsm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrsm_v2 as cublasZtrsm;
 
-/// C's name for the export `cublasStrmm_v2`.
+/// C's name for the symbol `cublasStrmm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasStrmm_v2 as cublasStrmm;
 
-/// C's name for the export `cublasDtrmm_v2`.
+/// C's name for the symbol `cublasDtrmm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrmm_v2 as cublasDtrmm;
 
-/// C's name for the export `cublasCtrmm_v2`.
+/// C's name for the symbol `cublasCtrmm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrmm_v2 as cublasCtrmm;
 
-/// C's name for the export `cublasZtrmm_v2`.
+/// C's name for the symbol `cublasZtrmm_v2`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrmm_v2 as cublasZtrmm;
 
-/// C's name for the export `cublasSnrm2_v2_64`.
+/// C's name for the symbol `cublasSnrm2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSnrm2_v2_64 as cublasSnrm2_64;
 
-/// C's name for the export `cublasDnrm2_v2_64`.
+/// C's name for the symbol `cublasDnrm2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDnrm2_v2_64 as cublasDnrm2_64;
 
-/// C's name for the export `cublasScnrm2_v2_64`.
+/// C's name for the symbol `cublasScnrm2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasScnrm2_v2_64 as cublasScnrm2_64;
 
-/// C's name for the export `cublasDznrm2_v2_64`.
+/// C's name for the symbol `cublasDznrm2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDznrm2_v2_64 as cublasDznrm2_64;
 
-/// C's name for the export `cublasSdot_v2_64`.
+/// C's name for the symbol `cublasSdot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSdot_v2_64 as cublasSdot_64;
 
-/// C's name for the export `cublasDdot_v2_64`.
+/// C's name for the symbol `cublasDdot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDdot_v2_64 as cublasDdot_64;
 
-/// C's name for the export `cublasCdotu_v2_64`.
+/// C's name for the symbol `cublasCdotu_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCdotu_v2_64 as cublasCdotu_64;
 
-/// C's name for the export `cublasCdotc_v2_64`.
+/// C's name for the symbol `cublasCdotc_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCdotc_v2_64 as cublasCdotc_64;
 
-/// C's name for the export `cublasZdotu_v2_64`.
+/// C's name for the symbol `cublasZdotu_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZdotu_v2_64 as cublasZdotu_64;
 
-/// C's name for the export `cublasZdotc_v2_64`.
+/// C's name for the symbol `cublasZdotc_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZdotc_v2_64 as cublasZdotc_64;
 
-/// C's name for the export `cublasSscal_v2_64`.
+/// C's name for the symbol `cublasSscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSscal_v2_64 as cublasSscal_64;
 
-/// C's name for the export `cublasDscal_v2_64`.
+/// C's name for the symbol `cublasDscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDscal_v2_64 as cublasDscal_64;
 
-/// C's name for the export `cublasCscal_v2_64`.
+/// C's name for the symbol `cublasCscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCscal_v2_64 as cublasCscal_64;
 
-/// C's name for the export `cublasCsscal_v2_64`.
+/// C's name for the symbol `cublasCsscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsscal_v2_64 as cublasCsscal_64;
 
-/// C's name for the export `cublasZscal_v2_64`.
+/// C's name for the symbol `cublasZscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZscal_v2_64 as cublasZscal_64;
 
-/// C's name for the export `cublasZdscal_v2_64`.
+/// C's name for the symbol `cublasZdscal_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZdscal_v2_64 as cublasZdscal_64;
 
-/// C's name for the export `cublasSaxpy_v2_64`.
+/// C's name for the symbol `cublasSaxpy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSaxpy_v2_64 as cublasSaxpy_64;
 
-/// C's name for the export `cublasDaxpy_v2_64`.
+/// C's name for the symbol `cublasDaxpy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDaxpy_v2_64 as cublasDaxpy_64;
 
-/// C's name for the export `cublasCaxpy_v2_64`.
+/// C's name for the symbol `cublasCaxpy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCaxpy_v2_64 as cublasCaxpy_64;
 
-/// C's name for the export `cublasZaxpy_v2_64`.
+/// C's name for the symbol `cublasZaxpy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZaxpy_v2_64 as cublasZaxpy_64;
 
-/// C's name for the export `cublasScopy_v2_64`.
+/// C's name for the symbol `cublasScopy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasScopy_v2_64 as cublasScopy_64;
 
-/// C's name for the export `cublasDcopy_v2_64`.
+/// C's name for the symbol `cublasDcopy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDcopy_v2_64 as cublasDcopy_64;
 
-/// C's name for the export `cublasCcopy_v2_64`.
+/// C's name for the symbol `cublasCcopy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCcopy_v2_64 as cublasCcopy_64;
 
-/// C's name for the export `cublasZcopy_v2_64`.
+/// C's name for the symbol `cublasZcopy_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZcopy_v2_64 as cublasZcopy_64;
 
-/// C's name for the export `cublasSswap_v2_64`.
+/// C's name for the symbol `cublasSswap_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSswap_v2_64 as cublasSswap_64;
 
-/// C's name for the export `cublasDswap_v2_64`.
+/// C's name for the symbol `cublasDswap_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDswap_v2_64 as cublasDswap_64;
 
-/// C's name for the export `cublasCswap_v2_64`.
+/// C's name for the symbol `cublasCswap_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCswap_v2_64 as cublasCswap_64;
 
-/// C's name for the export `cublasZswap_v2_64`.
+/// C's name for the symbol `cublasZswap_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZswap_v2_64 as cublasZswap_64;
 
-/// C's name for the export `cublasIsamax_v2_64`.
+/// C's name for the symbol `cublasIsamax_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIsamax_v2_64 as cublasIsamax_64;
 
-/// C's name for the export `cublasIdamax_v2_64`.
+/// C's name for the symbol `cublasIdamax_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIdamax_v2_64 as cublasIdamax_64;
 
-/// C's name for the export `cublasIcamax_v2_64`.
+/// C's name for the symbol `cublasIcamax_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIcamax_v2_64 as cublasIcamax_64;
 
-/// C's name for the export `cublasIzamax_v2_64`.
+/// C's name for the symbol `cublasIzamax_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIzamax_v2_64 as cublasIzamax_64;
 
-/// C's name for the export `cublasIsamin_v2_64`.
+/// C's name for the symbol `cublasIsamin_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIsamin_v2_64 as cublasIsamin_64;
 
-/// C's name for the export `cublasIdamin_v2_64`.
+/// C's name for the symbol `cublasIdamin_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIdamin_v2_64 as cublasIdamin_64;
 
-/// C's name for the export `cublasIcamin_v2_64`.
+/// C's name for the symbol `cublasIcamin_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIcamin_v2_64 as cublasIcamin_64;
 
-/// C's name for the export `cublasIzamin_v2_64`.
+/// C's name for the symbol `cublasIzamin_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasIzamin_v2_64 as cublasIzamin_64;
 
-/// C's name for the export `cublasSasum_v2_64`.
+/// C's name for the symbol `cublasSasum_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSasum_v2_64 as cublasSasum_64;
 
-/// C's name for the export `cublasDasum_v2_64`.
+/// C's name for the symbol `cublasDasum_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDasum_v2_64 as cublasDasum_64;
 
-/// C's name for the export `cublasScasum_v2_64`.
+/// C's name for the symbol `cublasScasum_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasScasum_v2_64 as cublasScasum_64;
 
-/// C's name for the export `cublasDzasum_v2_64`.
+/// C's name for the symbol `cublasDzasum_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDzasum_v2_64 as cublasDzasum_64;
 
-/// C's name for the export `cublasSrot_v2_64`.
+/// C's name for the symbol `cublasSrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSrot_v2_64 as cublasSrot_64;
 
-/// C's name for the export `cublasDrot_v2_64`.
+/// C's name for the symbol `cublasDrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDrot_v2_64 as cublasDrot_64;
 
-/// C's name for the export `cublasCrot_v2_64`.
+/// C's name for the symbol `cublasCrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCrot_v2_64 as cublasCrot_64;
 
-/// C's name for the export `cublasCsrot_v2_64`.
+/// C's name for the symbol `cublasCsrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsrot_v2_64 as cublasCsrot_64;
 
-/// C's name for the export `cublasZrot_v2_64`.
+/// C's name for the symbol `cublasZrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZrot_v2_64 as cublasZrot_64;
 
-/// C's name for the export `cublasZdrot_v2_64`.
+/// C's name for the symbol `cublasZdrot_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZdrot_v2_64 as cublasZdrot_64;
 
-/// C's name for the export `cublasSrotm_v2_64`.
+/// C's name for the symbol `cublasSrotm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSrotm_v2_64 as cublasSrotm_64;
 
-/// C's name for the export `cublasDrotm_v2_64`.
+/// C's name for the symbol `cublasDrotm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDrotm_v2_64 as cublasDrotm_64;
 
-/// C's name for the export `cublasSgemv_v2_64`.
+/// C's name for the symbol `cublasSgemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSgemv_v2_64 as cublasSgemv_64;
 
-/// C's name for the export `cublasDgemv_v2_64`.
+/// C's name for the symbol `cublasDgemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDgemv_v2_64 as cublasDgemv_64;
 
-/// C's name for the export `cublasCgemv_v2_64`.
+/// C's name for the symbol `cublasCgemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCgemv_v2_64 as cublasCgemv_64;
 
-/// C's name for the export `cublasZgemv_v2_64`.
+/// C's name for the symbol `cublasZgemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZgemv_v2_64 as cublasZgemv_64;
 
-/// C's name for the export `cublasSgbmv_v2_64`.
+/// C's name for the symbol `cublasSgbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSgbmv_v2_64 as cublasSgbmv_64;
 
-/// C's name for the export `cublasDgbmv_v2_64`.
+/// C's name for the symbol `cublasDgbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDgbmv_v2_64 as cublasDgbmv_64;
 
-/// C's name for the export `cublasCgbmv_v2_64`.
+/// C's name for the symbol `cublasCgbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCgbmv_v2_64 as cublasCgbmv_64;
 
-/// C's name for the export `cublasZgbmv_v2_64`.
+/// C's name for the symbol `cublasZgbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZgbmv_v2_64 as cublasZgbmv_64;
 
-/// C's name for the export `cublasStrmv_v2_64`.
+/// C's name for the symbol `cublasStrmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStrmv_v2_64 as cublasStrmv_64;
 
-/// C's name for the export `cublasDtrmv_v2_64`.
+/// C's name for the symbol `cublasDtrmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrmv_v2_64 as cublasDtrmv_64;
 
-/// C's name for the export `cublasCtrmv_v2_64`.
+/// C's name for the symbol `cublasCtrmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrmv_v2_64 as cublasCtrmv_64;
 
-/// C's name for the export `cublasZtrmv_v2_64`.
+/// C's name for the symbol `cublasZtrmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrmv_v2_64 as cublasZtrmv_64;
 
-/// C's name for the export `cublasStbmv_v2_64`.
+/// C's name for the symbol `cublasStbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStbmv_v2_64 as cublasStbmv_64;
 
-/// C's name for the export `cublasDtbmv_v2_64`.
+/// C's name for the symbol `cublasDtbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtbmv_v2_64 as cublasDtbmv_64;
 
-/// C's name for the export `cublasCtbmv_v2_64`.
+/// C's name for the symbol `cublasCtbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtbmv_v2_64 as cublasCtbmv_64;
 
-/// C's name for the export `cublasZtbmv_v2_64`.
+/// C's name for the symbol `cublasZtbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtbmv_v2_64 as cublasZtbmv_64;
 
-/// C's name for the export `cublasStpmv_v2_64`.
+/// C's name for the symbol `cublasStpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStpmv_v2_64 as cublasStpmv_64;
 
-/// C's name for the export `cublasDtpmv_v2_64`.
+/// C's name for the symbol `cublasDtpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtpmv_v2_64 as cublasDtpmv_64;
 
-/// C's name for the export `cublasCtpmv_v2_64`.
+/// C's name for the symbol `cublasCtpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtpmv_v2_64 as cublasCtpmv_64;
 
-/// C's name for the export `cublasZtpmv_v2_64`.
+/// C's name for the symbol `cublasZtpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtpmv_v2_64 as cublasZtpmv_64;
 
-/// C's name for the export `cublasStrsv_v2_64`.
+/// C's name for the symbol `cublasStrsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStrsv_v2_64 as cublasStrsv_64;
 
-/// C's name for the export `cublasDtrsv_v2_64`.
+/// C's name for the symbol `cublasDtrsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrsv_v2_64 as cublasDtrsv_64;
 
-/// C's name for the export `cublasCtrsv_v2_64`.
+/// C's name for the symbol `cublasCtrsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrsv_v2_64 as cublasCtrsv_64;
 
-/// C's name for the export `cublasZtrsv_v2_64`.
+/// C's name for the symbol `cublasZtrsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrsv_v2_64 as cublasZtrsv_64;
 
-/// C's name for the export `cublasStpsv_v2_64`.
+/// C's name for the symbol `cublasStpsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStpsv_v2_64 as cublasStpsv_64;
 
-/// C's name for the export `cublasDtpsv_v2_64`.
+/// C's name for the symbol `cublasDtpsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtpsv_v2_64 as cublasDtpsv_64;
 
-/// C's name for the export `cublasCtpsv_v2_64`.
+/// C's name for the symbol `cublasCtpsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtpsv_v2_64 as cublasCtpsv_64;
 
-/// C's name for the export `cublasZtpsv_v2_64`.
+/// C's name for the symbol `cublasZtpsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtpsv_v2_64 as cublasZtpsv_64;
 
-/// C's name for the export `cublasStbsv_v2_64`.
+/// C's name for the symbol `cublasStbsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStbsv_v2_64 as cublasStbsv_64;
 
-/// C's name for the export `cublasDtbsv_v2_64`.
+/// C's name for the symbol `cublasDtbsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtbsv_v2_64 as cublasDtbsv_64;
 
-/// C's name for the export `cublasCtbsv_v2_64`.
+/// C's name for the symbol `cublasCtbsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtbsv_v2_64 as cublasCtbsv_64;
 
-/// C's name for the export `cublasZtbsv_v2_64`.
+/// C's name for the symbol `cublasZtbsv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtbsv_v2_64 as cublasZtbsv_64;
 
-/// C's name for the export `cublasSsymv_v2_64`.
+/// C's name for the symbol `cublasSsymv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsymv_v2_64 as cublasSsymv_64;
 
-/// C's name for the export `cublasDsymv_v2_64`.
+/// C's name for the symbol `cublasDsymv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsymv_v2_64 as cublasDsymv_64;
 
-/// C's name for the export `cublasCsymv_v2_64`.
+/// C's name for the symbol `cublasCsymv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsymv_v2_64 as cublasCsymv_64;
 
-/// C's name for the export `cublasZsymv_v2_64`.
+/// C's name for the symbol `cublasZsymv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsymv_v2_64 as cublasZsymv_64;
 
-/// C's name for the export `cublasChemv_v2_64`.
+/// C's name for the symbol `cublasChemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChemv_v2_64 as cublasChemv_64;
 
-/// C's name for the export `cublasZhemv_v2_64`.
+/// C's name for the symbol `cublasZhemv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhemv_v2_64 as cublasZhemv_64;
 
-/// C's name for the export `cublasSsbmv_v2_64`.
+/// C's name for the symbol `cublasSsbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsbmv_v2_64 as cublasSsbmv_64;
 
-/// C's name for the export `cublasDsbmv_v2_64`.
+/// C's name for the symbol `cublasDsbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsbmv_v2_64 as cublasDsbmv_64;
 
-/// C's name for the export `cublasChbmv_v2_64`.
+/// C's name for the symbol `cublasChbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChbmv_v2_64 as cublasChbmv_64;
 
-/// C's name for the export `cublasZhbmv_v2_64`.
+/// C's name for the symbol `cublasZhbmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhbmv_v2_64 as cublasZhbmv_64;
 
-/// C's name for the export `cublasSspmv_v2_64`.
+/// C's name for the symbol `cublasSspmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSspmv_v2_64 as cublasSspmv_64;
 
-/// C's name for the export `cublasDspmv_v2_64`.
+/// C's name for the symbol `cublasDspmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDspmv_v2_64 as cublasDspmv_64;
 
-/// C's name for the export `cublasChpmv_v2_64`.
+/// C's name for the symbol `cublasChpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChpmv_v2_64 as cublasChpmv_64;
 
-/// C's name for the export `cublasZhpmv_v2_64`.
+/// C's name for the symbol `cublasZhpmv_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpmv_v2_64 as cublasZhpmv_64;
 
-/// C's name for the export `cublasSger_v2_64`.
+/// C's name for the symbol `cublasSger_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSger_v2_64 as cublasSger_64;
 
-/// C's name for the export `cublasDger_v2_64`.
+/// C's name for the symbol `cublasDger_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDger_v2_64 as cublasDger_64;
 
-/// C's name for the export `cublasCgeru_v2_64`.
+/// C's name for the symbol `cublasCgeru_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCgeru_v2_64 as cublasCgeru_64;
 
-/// C's name for the export `cublasCgerc_v2_64`.
+/// C's name for the symbol `cublasCgerc_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCgerc_v2_64 as cublasCgerc_64;
 
-/// C's name for the export `cublasZgeru_v2_64`.
+/// C's name for the symbol `cublasZgeru_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZgeru_v2_64 as cublasZgeru_64;
 
-/// C's name for the export `cublasZgerc_v2_64`.
+/// C's name for the symbol `cublasZgerc_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZgerc_v2_64 as cublasZgerc_64;
 
-/// C's name for the export `cublasSsyr_v2_64`.
+/// C's name for the symbol `cublasSsyr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr_v2_64 as cublasSsyr_64;
 
-/// C's name for the export `cublasDsyr_v2_64`.
+/// C's name for the symbol `cublasDsyr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr_v2_64 as cublasDsyr_64;
 
-/// C's name for the export `cublasCsyr_v2_64`.
+/// C's name for the symbol `cublasCsyr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr_v2_64 as cublasCsyr_64;
 
-/// C's name for the export `cublasZsyr_v2_64`.
+/// C's name for the symbol `cublasZsyr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr_v2_64 as cublasZsyr_64;
 
-/// C's name for the export `cublasCher_v2_64`.
+/// C's name for the symbol `cublasCher_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCher_v2_64 as cublasCher_64;
 
-/// C's name for the export `cublasZher_v2_64`.
+/// C's name for the symbol `cublasZher_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZher_v2_64 as cublasZher_64;
 
-/// C's name for the export `cublasSspr_v2_64`.
+/// C's name for the symbol `cublasSspr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSspr_v2_64 as cublasSspr_64;
 
-/// C's name for the export `cublasDspr_v2_64`.
+/// C's name for the symbol `cublasDspr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDspr_v2_64 as cublasDspr_64;
 
-/// C's name for the export `cublasChpr_v2_64`.
+/// C's name for the symbol `cublasChpr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChpr_v2_64 as cublasChpr_64;
 
-/// C's name for the export `cublasZhpr_v2_64`.
+/// C's name for the symbol `cublasZhpr_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpr_v2_64 as cublasZhpr_64;
 
-/// C's name for the export `cublasSsyr2_v2_64`.
+/// C's name for the symbol `cublasSsyr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr2_v2_64 as cublasSsyr2_64;
 
-/// C's name for the export `cublasDsyr2_v2_64`.
+/// C's name for the symbol `cublasDsyr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr2_v2_64 as cublasDsyr2_64;
 
-/// C's name for the export `cublasCsyr2_v2_64`.
+/// C's name for the symbol `cublasCsyr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr2_v2_64 as cublasCsyr2_64;
 
-/// C's name for the export `cublasZsyr2_v2_64`.
+/// C's name for the symbol `cublasZsyr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr2_v2_64 as cublasZsyr2_64;
 
-/// C's name for the export `cublasCher2_v2_64`.
+/// C's name for the symbol `cublasCher2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCher2_v2_64 as cublasCher2_64;
 
-/// C's name for the export `cublasZher2_v2_64`.
+/// C's name for the symbol `cublasZher2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZher2_v2_64 as cublasZher2_64;
 
-/// C's name for the export `cublasSspr2_v2_64`.
+/// C's name for the symbol `cublasSspr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSspr2_v2_64 as cublasSspr2_64;
 
-/// C's name for the export `cublasDspr2_v2_64`.
+/// C's name for the symbol `cublasDspr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDspr2_v2_64 as cublasDspr2_64;
 
-/// C's name for the export `cublasChpr2_v2_64`.
+/// C's name for the symbol `cublasChpr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChpr2_v2_64 as cublasChpr2_64;
 
-/// C's name for the export `cublasZhpr2_v2_64`.
+/// C's name for the symbol `cublasZhpr2_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhpr2_v2_64 as cublasZhpr2_64;
 
-/// C's name for the export `cublasSgemm_v2_64`.
+/// C's name for the symbol `cublasSgemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSgemm_v2_64 as cublasSgemm_64;
 
-/// C's name for the export `cublasDgemm_v2_64`.
+/// C's name for the symbol `cublasDgemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDgemm_v2_64 as cublasDgemm_64;
 
-/// C's name for the export `cublasCgemm_v2_64`.
+/// C's name for the symbol `cublasCgemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCgemm_v2_64 as cublasCgemm_64;
 
-/// C's name for the export `cublasZgemm_v2_64`.
+/// C's name for the symbol `cublasZgemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZgemm_v2_64 as cublasZgemm_64;
 
-/// C's name for the export `cublasSsyrk_v2_64`.
+/// C's name for the symbol `cublasSsyrk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyrk_v2_64 as cublasSsyrk_64;
 
-/// C's name for the export `cublasDsyrk_v2_64`.
+/// C's name for the symbol `cublasDsyrk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyrk_v2_64 as cublasDsyrk_64;
 
-/// C's name for the export `cublasCsyrk_v2_64`.
+/// C's name for the symbol `cublasCsyrk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyrk_v2_64 as cublasCsyrk_64;
 
-/// C's name for the export `cublasZsyrk_v2_64`.
+/// C's name for the symbol `cublasZsyrk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyrk_v2_64 as cublasZsyrk_64;
 
-/// C's name for the export `cublasCherk_v2_64`.
+/// C's name for the symbol `cublasCherk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCherk_v2_64 as cublasCherk_64;
 
-/// C's name for the export `cublasZherk_v2_64`.
+/// C's name for the symbol `cublasZherk_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZherk_v2_64 as cublasZherk_64;
 
-/// C's name for the export `cublasSsyr2k_v2_64`.
+/// C's name for the symbol `cublasSsyr2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsyr2k_v2_64 as cublasSsyr2k_64;
 
-/// C's name for the export `cublasDsyr2k_v2_64`.
+/// C's name for the symbol `cublasDsyr2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsyr2k_v2_64 as cublasDsyr2k_64;
 
-/// C's name for the export `cublasCsyr2k_v2_64`.
+/// C's name for the symbol `cublasCsyr2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsyr2k_v2_64 as cublasCsyr2k_64;
 
-/// C's name for the export `cublasZsyr2k_v2_64`.
+/// C's name for the symbol `cublasZsyr2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsyr2k_v2_64 as cublasZsyr2k_64;
 
-/// C's name for the export `cublasCher2k_v2_64`.
+/// C's name for the symbol `cublasCher2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCher2k_v2_64 as cublasCher2k_64;
 
-/// C's name for the export `cublasZher2k_v2_64`.
+/// C's name for the symbol `cublasZher2k_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZher2k_v2_64 as cublasZher2k_64;
 
-/// C's name for the export `cublasSsymm_v2_64`.
+/// C's name for the symbol `cublasSsymm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasSsymm_v2_64 as cublasSsymm_64;
 
-/// C's name for the export `cublasDsymm_v2_64`.
+/// C's name for the symbol `cublasDsymm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDsymm_v2_64 as cublasDsymm_64;
 
-/// C's name for the export `cublasCsymm_v2_64`.
+/// C's name for the symbol `cublasCsymm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCsymm_v2_64 as cublasCsymm_64;
 
-/// C's name for the export `cublasZsymm_v2_64`.
+/// C's name for the symbol `cublasZsymm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZsymm_v2_64 as cublasZsymm_64;
 
-/// C's name for the export `cublasChemm_v2_64`.
+/// C's name for the symbol `cublasChemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasChemm_v2_64 as cublasChemm_64;
 
-/// C's name for the export `cublasZhemm_v2_64`.
+/// C's name for the symbol `cublasZhemm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZhemm_v2_64 as cublasZhemm_64;
 
-/// C's name for the export `cublasStrsm_v2_64`.
+/// C's name for the symbol `cublasStrsm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStrsm_v2_64 as cublasStrsm_64;
 
-/// C's name for the export `cublasDtrsm_v2_64`.
+/// C's name for the symbol `cublasDtrsm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrsm_v2_64 as cublasDtrsm_64;
 
-/// C's name for the export `cublasCtrsm_v2_64`.
+/// C's name for the symbol `cublasCtrsm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrsm_v2_64 as cublasCtrsm_64;
 
-/// C's name for the export `cublasZtrsm_v2_64`.
+/// C's name for the symbol `cublasZtrsm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrsm_v2_64 as cublasZtrsm_64;
 
-/// C's name for the export `cublasStrmm_v2_64`.
+/// C's name for the symbol `cublasStrmm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasStrmm_v2_64 as cublasStrmm_64;
 
-/// C's name for the export `cublasDtrmm_v2_64`.
+/// C's name for the symbol `cublasDtrmm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasDtrmm_v2_64 as cublasDtrmm_64;
 
-/// C's name for the export `cublasCtrmm_v2_64`.
+/// C's name for the symbol `cublasCtrmm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasCtrmm_v2_64 as cublasCtrmm_64;
 
-/// C's name for the export `cublasZtrmm_v2_64`.
+/// C's name for the symbol `cublasZtrmm_v2_64`.
 ///
 #[doc(inline)]
 pub use super::cublasZtrmm_v2_64 as cublasZtrmm_64;

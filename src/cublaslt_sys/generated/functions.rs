@@ -8,7 +8,7 @@ functions! {
     /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachegetcapacity>
-    #[export(symbol = 7, pointer = PFN_cublasLtHeuristicsCacheGetCapacity)]
+    #[symbol(number = 7, pointer = PFN_cublasLtHeuristicsCacheGetCapacity)]
     pub fn cublasLtHeuristicsCacheGetCapacity(capacity: *mut usize) -> cublasStatus_t;
 
     /// Sets how many of the heuristic's answers the library remembers, where 0 turns that cache off.
@@ -16,7 +16,7 @@ functions! {
     /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachesetcapacity>
-    #[export(symbol = 8, pointer = PFN_cublasLtHeuristicsCacheSetCapacity)]
+    #[symbol(number = 8, pointer = PFN_cublasLtHeuristicsCacheSetCapacity)]
     pub fn cublasLtHeuristicsCacheSetCapacity(capacity: usize) -> cublasStatus_t;
 
     /// Gets one capability of an algorithm, such as the tiles that it supports.
@@ -28,7 +28,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 16, pointer = PFN_cublasLtMatmulAlgoCapGetAttribute)]
+    #[symbol(number = 16, pointer = PFN_cublasLtMatmulAlgoCapGetAttribute)]
     pub fn cublasLtMatmulAlgoCapGetAttribute(
         algo: *const cublasLtMatmulAlgo_t,
         attr: cublasLtMatmulAlgoCapAttributes_t,
@@ -46,7 +46,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheck>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 17, pointer = PFN_cublasLtMatmulAlgoCheck)]
+    #[symbol(number = 17, pointer = PFN_cublasLtMatmulAlgoCheck)]
     pub fn cublasLtMatmulAlgoCheck(
         lightHandle: cublasLtHandle_t,
         operationDesc: cublasLtMatmulDesc_t,
@@ -67,7 +67,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfiggetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 18, pointer = PFN_cublasLtMatmulAlgoConfigGetAttribute)]
+    #[symbol(number = 18, pointer = PFN_cublasLtMatmulAlgoConfigGetAttribute)]
     pub fn cublasLtMatmulAlgoConfigGetAttribute(
         algo: *const cublasLtMatmulAlgo_t,
         attr: cublasLtMatmulAlgoConfigAttributes_t,
@@ -85,7 +85,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 19, pointer = PFN_cublasLtMatmulAlgoConfigSetAttribute)]
+    #[symbol(number = 19, pointer = PFN_cublasLtMatmulAlgoConfigSetAttribute)]
     pub fn cublasLtMatmulAlgoConfigSetAttribute(
         algo: *mut cublasLtMatmulAlgo_t,
         attr: cublasLtMatmulAlgoConfigAttributes_t,
@@ -103,7 +103,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristic>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 20, pointer = PFN_cublasLtMatmulAlgoGetHeuristic)]
+    #[symbol(number = 20, pointer = PFN_cublasLtMatmulAlgoGetHeuristic)]
     pub fn cublasLtMatmulAlgoGetHeuristic(
         lightHandle: cublasLtHandle_t,
         operationDesc: cublasLtMatmulDesc_t,
@@ -123,7 +123,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetids>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 21, pointer = PFN_cublasLtMatmulAlgoGetIds)]
+    #[symbol(number = 21, pointer = PFN_cublasLtMatmulAlgoGetIds)]
     pub fn cublasLtMatmulAlgoGetIds(
         lightHandle: cublasLtHandle_t,
         computeType: cublasComputeType_t,
@@ -144,7 +144,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoinit>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 22, pointer = PFN_cublasLtMatmulAlgoInit)]
+    #[symbol(number = 22, pointer = PFN_cublasLtMatmulAlgoInit)]
     pub fn cublasLtMatmulAlgoInit(
         lightHandle: cublasLtHandle_t,
         computeType: cublasComputeType_t,
@@ -165,7 +165,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencecreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 28, pointer = PFN_cublasLtMatmulPreferenceCreate)]
+    #[symbol(number = 28, pointer = PFN_cublasLtMatmulPreferenceCreate)]
     pub fn cublasLtMatmulPreferenceCreate(pref: *mut cublasLtMatmulPreference_t) -> cublasStatus_t;
 
     /// Frees the constraints that [`cublasLtMatmulPreferenceCreate`] allocated.
@@ -174,7 +174,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencedestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 29, pointer = PFN_cublasLtMatmulPreferenceDestroy)]
+    #[symbol(number = 29, pointer = PFN_cublasLtMatmulPreferenceDestroy)]
     pub fn cublasLtMatmulPreferenceDestroy(pref: cublasLtMatmulPreference_t) -> cublasStatus_t;
 
     /// Gets one constraint on the heuristic, such as the largest workspace.
@@ -186,7 +186,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencegetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 30, pointer = PFN_cublasLtMatmulPreferenceGetAttribute)]
+    #[symbol(number = 30, pointer = PFN_cublasLtMatmulPreferenceGetAttribute)]
     pub fn cublasLtMatmulPreferenceGetAttribute(
         pref: cublasLtMatmulPreference_t,
         attr: cublasLtMatmulPreferenceAttributes_t,
@@ -202,7 +202,7 @@ functions! {
     /// Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
-    #[export(symbol = 31, pointer = PFN_cublasLtMatmulPreferenceInit_internal)]
+    #[symbol(number = 31, pointer = PFN_cublasLtMatmulPreferenceInit_internal)]
     pub fn cublasLtMatmulPreferenceInit_internal(pref: cublasLtMatmulPreference_t, size: usize) -> cublasStatus_t;
 
     /// Sets one constraint on the heuristic, such as the largest workspace.
@@ -214,7 +214,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencesetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 32, pointer = PFN_cublasLtMatmulPreferenceSetAttribute)]
+    #[symbol(number = 32, pointer = PFN_cublasLtMatmulPreferenceSetAttribute)]
     pub fn cublasLtMatmulPreferenceSetAttribute(
         pref: cublasLtMatmulPreference_t,
         attr: cublasLtMatmulPreferenceAttributes_t,
@@ -228,7 +228,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheckforstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 52, pointer = PFN_cublasLtMatmulAlgoCheckForStream)]
+    #[symbol(number = 52, pointer = PFN_cublasLtMatmulAlgoCheckForStream)]
     pub fn cublasLtMatmulAlgoCheckForStream(
         lightHandle: cublasLtHandle_t,
         operationDesc: cublasLtMatmulDesc_t,
@@ -247,7 +247,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristicforstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 53, pointer = PFN_cublasLtMatmulAlgoGetHeuristicForStream)]
+    #[symbol(number = 53, pointer = PFN_cublasLtMatmulAlgoGetHeuristicForStream)]
     pub fn cublasLtMatmulAlgoGetHeuristicForStream(
         lightHandle: cublasLtHandle_t,
         operationDesc: cublasLtMatmulDesc_t,
@@ -271,7 +271,7 @@ functions! {
     /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltcreate>
-    #[export(symbol = 0, pointer = PFN_cublasLtCreate)]
+    #[symbol(number = 0, pointer = PFN_cublasLtCreate)]
     pub fn cublasLtCreate(lightHandle: *mut cublasLtHandle_t) -> cublasStatus_t;
 
     /// Frees a handle, and may wait for the device to become idle.
@@ -279,7 +279,7 @@ functions! {
     /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdestroy>
-    #[export(symbol = 1, pointer = PFN_cublasLtDestroy)]
+    #[symbol(number = 1, pointer = PFN_cublasLtDestroy)]
     pub fn cublasLtDestroy(lightHandle: cublasLtHandle_t) -> cublasStatus_t;
 
     /// Returns the CUDA runtime version that the library reports, as `major * 1000 + minor * 10`.
@@ -287,7 +287,7 @@ functions! {
     /// Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetcudartversion>
-    #[export(symbol = 2, pointer = PFN_cublasLtGetCudartVersion, otherwise = zero())]
+    #[symbol(number = 2, pointer = PFN_cublasLtGetCudartVersion, otherwise = zero())]
     pub fn cublasLtGetCudartVersion() -> usize;
 
     /// Gets the major, minor or patch number of the library's version.
@@ -295,7 +295,7 @@ functions! {
     /// Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetproperty>
-    #[export(symbol = 3, pointer = PFN_cublasLtGetProperty)]
+    #[symbol(number = 3, pointer = PFN_cublasLtGetProperty)]
     pub fn cublasLtGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cublasStatus_t;
 
     /// Returns the name of a status's constant, as a static C string.
@@ -303,8 +303,8 @@ functions! {
     /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusname>
-    #[export(
-        symbol = 4,
+    #[symbol(
+        number = 4,
         pointer = PFN_cublasLtGetStatusName,
         otherwise = name(status),
         then = unless_null(status),
@@ -316,8 +316,8 @@ functions! {
     /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusstring>
-    #[export(
-        symbol = 5,
+    #[symbol(
+        number = 5,
         pointer = PFN_cublasLtGetStatusString,
         otherwise = name(status),
         then = unless_null(status),
@@ -329,7 +329,7 @@ functions! {
     /// Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetversion>
-    #[export(symbol = 6, pointer = PFN_cublasLtGetVersion, otherwise = zero())]
+    #[symbol(number = 6, pointer = PFN_cublasLtGetVersion, otherwise = zero())]
     pub fn cublasLtGetVersion() -> usize;
 
     /// Forbids the library's host code to use the CPU extensions in `mask`, and returns the previous mask.
@@ -339,7 +339,7 @@ functions! {
     /// Handles, versions and errors. Since cuBLAS 12.1. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdisablecpuinstructionssetmask>
-    #[export(symbol = 44, pointer = PFN_cublasLtDisableCpuInstructionsSetMask, otherwise = zero())]
+    #[symbol(number = 44, pointer = PFN_cublasLtDisableCpuInstructionsSetMask, otherwise = zero())]
     pub fn cublasLtDisableCpuInstructionsSetMask(mask: c_uint) -> c_uint;
 }
 
@@ -350,7 +350,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggerforcedisable>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 9, pointer = PFN_cublasLtLoggerForceDisable)]
+    #[symbol(number = 9, pointer = PFN_cublasLtLoggerForceDisable)]
     pub fn cublasLtLoggerForceDisable() -> cublasStatus_t;
 
     /// Sends the log to the file at the path `logFile`, which is created if it is missing.
@@ -359,7 +359,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggeropenfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 10, pointer = PFN_cublasLtLoggerOpenFile)]
+    #[symbol(number = 10, pointer = PFN_cublasLtLoggerOpenFile)]
     pub fn cublasLtLoggerOpenFile(logFile: *const c_char) -> cublasStatus_t;
 
     /// Passes each log message to `callback`, with its level and the name of the function that logged it.
@@ -370,7 +370,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetcallback>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 11, pointer = PFN_cublasLtLoggerSetCallback)]
+    #[symbol(number = 11, pointer = PFN_cublasLtLoggerSetCallback)]
     pub fn cublasLtLoggerSetCallback(callback: cublasLtLoggerCallback_t) -> cublasStatus_t;
 
     /// Sends the log to a C stream, which the caller must keep open until it sets another.
@@ -379,7 +379,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 12, pointer = PFN_cublasLtLoggerSetFile)]
+    #[symbol(number = 12, pointer = PFN_cublasLtLoggerSetFile)]
     pub fn cublasLtLoggerSetFile(file: *mut FILE) -> cublasStatus_t;
 
     /// Logs each kind of message up to `level`.
@@ -391,7 +391,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetlevel>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 13, pointer = PFN_cublasLtLoggerSetLevel)]
+    #[symbol(number = 13, pointer = PFN_cublasLtLoggerSetLevel)]
     pub fn cublasLtLoggerSetLevel(level: c_int) -> cublasStatus_t;
 
     /// Logs exactly the kinds of message whose bits are in `mask`.
@@ -403,7 +403,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetmask>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 14, pointer = PFN_cublasLtLoggerSetMask)]
+    #[symbol(number = 14, pointer = PFN_cublasLtLoggerSetMask)]
     pub fn cublasLtLoggerSetMask(mask: c_int) -> cublasStatus_t;
 }
 
@@ -418,7 +418,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutcreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 33, pointer = PFN_cublasLtMatrixLayoutCreate)]
+    #[symbol(number = 33, pointer = PFN_cublasLtMatrixLayoutCreate)]
     pub fn cublasLtMatrixLayoutCreate(
         matLayout: *mut cublasLtMatrixLayout_t,
         type_: cudaDataType,
@@ -433,7 +433,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 34, pointer = PFN_cublasLtMatrixLayoutDestroy)]
+    #[symbol(number = 34, pointer = PFN_cublasLtMatrixLayoutDestroy)]
     pub fn cublasLtMatrixLayoutDestroy(matLayout: cublasLtMatrixLayout_t) -> cublasStatus_t;
 
     /// Gets one property of a layout, such as its order or its batch count.
@@ -445,7 +445,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 35, pointer = PFN_cublasLtMatrixLayoutGetAttribute)]
+    #[symbol(number = 35, pointer = PFN_cublasLtMatrixLayoutGetAttribute)]
     pub fn cublasLtMatrixLayoutGetAttribute(
         matLayout: cublasLtMatrixLayout_t,
         attr: cublasLtMatrixLayoutAttribute_t,
@@ -461,7 +461,7 @@ functions! {
     /// Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
-    #[export(symbol = 36, pointer = PFN_cublasLtMatrixLayoutInit_internal)]
+    #[symbol(number = 36, pointer = PFN_cublasLtMatrixLayoutInit_internal)]
     pub fn cublasLtMatrixLayoutInit_internal(
         matLayout: cublasLtMatrixLayout_t,
         size: usize,
@@ -480,7 +480,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 37, pointer = PFN_cublasLtMatrixLayoutSetAttribute)]
+    #[symbol(number = 37, pointer = PFN_cublasLtMatrixLayoutSetAttribute)]
     pub fn cublasLtMatrixLayoutSetAttribute(
         matLayout: cublasLtMatrixLayout_t,
         attr: cublasLtMatrixLayoutAttribute_t,
@@ -498,7 +498,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutcreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 50, pointer = PFN_cublasLtGroupedMatrixLayoutCreate)]
+    #[symbol(number = 50, pointer = PFN_cublasLtGroupedMatrixLayoutCreate)]
     pub fn cublasLtGroupedMatrixLayoutCreate(
         matLayout: *mut cublasLtMatrixLayout_t,
         type_: cudaDataType,
@@ -516,7 +516,7 @@ functions! {
     /// Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
-    #[export(symbol = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
+    #[symbol(number = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
     pub fn cublasLtGroupedMatrixLayoutInit_internal(
         matLayout: cublasLtMatrixLayout_t,
         size: usize,
@@ -551,7 +551,7 @@ functions! {
     /// Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmul>
-    #[export(symbol = 15, pointer = PFN_cublasLtMatmul)]
+    #[symbol(number = 15, pointer = PFN_cublasLtMatmul)]
     pub fn cublasLtMatmul(
         lightHandle: cublasLtHandle_t,
         computeDesc: cublasLtMatmulDesc_t,
@@ -580,7 +580,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 23, pointer = PFN_cublasLtMatmulDescCreate)]
+    #[symbol(number = 23, pointer = PFN_cublasLtMatmulDescCreate)]
     pub fn cublasLtMatmulDescCreate(
         matmulDesc: *mut cublasLtMatmulDesc_t,
         computeType: cublasComputeType_t,
@@ -593,7 +593,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 24, pointer = PFN_cublasLtMatmulDescDestroy)]
+    #[symbol(number = 24, pointer = PFN_cublasLtMatmulDescDestroy)]
     pub fn cublasLtMatmulDescDestroy(matmulDesc: cublasLtMatmulDesc_t) -> cublasStatus_t;
 
     /// Gets one option of a product, such as a transpose, its epilogue or its bias.
@@ -605,7 +605,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 25, pointer = PFN_cublasLtMatmulDescGetAttribute)]
+    #[symbol(number = 25, pointer = PFN_cublasLtMatmulDescGetAttribute)]
     pub fn cublasLtMatmulDescGetAttribute(
         matmulDesc: cublasLtMatmulDesc_t,
         attr: cublasLtMatmulDescAttributes_t,
@@ -621,7 +621,7 @@ functions! {
     /// Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
-    #[export(symbol = 26, pointer = PFN_cublasLtMatmulDescInit_internal)]
+    #[symbol(number = 26, pointer = PFN_cublasLtMatmulDescInit_internal)]
     pub fn cublasLtMatmulDescInit_internal(
         matmulDesc: cublasLtMatmulDesc_t,
         size: usize,
@@ -638,7 +638,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 27, pointer = PFN_cublasLtMatmulDescSetAttribute)]
+    #[symbol(number = 27, pointer = PFN_cublasLtMatmulDescSetAttribute)]
     pub fn cublasLtMatmulDescSetAttribute(
         matmulDesc: cublasLtMatmulDesc_t,
         attr: cublasLtMatmulDescAttributes_t,
@@ -655,7 +655,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 45, pointer = PFN_cublasLtEmulationDescCreate)]
+    #[symbol(number = 45, pointer = PFN_cublasLtEmulationDescCreate)]
     pub fn cublasLtEmulationDescCreate(emulationDesc: *mut cublasLtEmulationDesc_t) -> cublasStatus_t;
 
     /// Frees a descriptor that [`cublasLtEmulationDescCreate`] allocated.
@@ -664,7 +664,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
+    #[symbol(number = 46, pointer = PFN_cublasLtEmulationDescDestroy)]
     pub fn cublasLtEmulationDescDestroy(emulationDesc: cublasLtEmulationDesc_t) -> cublasStatus_t;
 
     /// Gets one setting of floating-point emulation.
@@ -676,7 +676,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 47, pointer = PFN_cublasLtEmulationDescGetAttribute)]
+    #[symbol(number = 47, pointer = PFN_cublasLtEmulationDescGetAttribute)]
     pub fn cublasLtEmulationDescGetAttribute(
         emulationDesc: cublasLtEmulationDesc_t,
         attr: cublasLtEmulationDescAttributes_t,
@@ -692,7 +692,7 @@ functions! {
     /// Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
-    #[export(symbol = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
+    #[symbol(number = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
     pub fn cublasLtEmulationDescInit_internal(
         emulationDesc: cublasLtEmulationDesc_t,
         size: usize,
@@ -707,7 +707,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 49, pointer = PFN_cublasLtEmulationDescSetAttribute)]
+    #[symbol(number = 49, pointer = PFN_cublasLtEmulationDescSetAttribute)]
     pub fn cublasLtEmulationDescSetAttribute(
         emulationDesc: cublasLtEmulationDesc_t,
         attr: cublasLtEmulationDescAttributes_t,
@@ -726,7 +726,7 @@ functions! {
     /// Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransform>
-    #[export(symbol = 38, pointer = PFN_cublasLtMatrixTransform)]
+    #[symbol(number = 38, pointer = PFN_cublasLtMatrixTransform)]
     pub fn cublasLtMatrixTransform(
         lightHandle: cublasLtHandle_t,
         transformDesc: cublasLtMatrixTransformDesc_t,
@@ -749,7 +749,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 39, pointer = PFN_cublasLtMatrixTransformDescCreate)]
+    #[symbol(number = 39, pointer = PFN_cublasLtMatrixTransformDescCreate)]
     pub fn cublasLtMatrixTransformDescCreate(
         transformDesc: *mut cublasLtMatrixTransformDesc_t,
         scaleType: cudaDataType,
@@ -761,7 +761,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 40, pointer = PFN_cublasLtMatrixTransformDescDestroy)]
+    #[symbol(number = 40, pointer = PFN_cublasLtMatrixTransformDescDestroy)]
     pub fn cublasLtMatrixTransformDescDestroy(transformDesc: cublasLtMatrixTransformDesc_t) -> cublasStatus_t;
 
     /// Gets one option of a transform, such as whether it transposes an input.
@@ -773,7 +773,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 41, pointer = PFN_cublasLtMatrixTransformDescGetAttribute)]
+    #[symbol(number = 41, pointer = PFN_cublasLtMatrixTransformDescGetAttribute)]
     pub fn cublasLtMatrixTransformDescGetAttribute(
         transformDesc: cublasLtMatrixTransformDesc_t,
         attr: cublasLtMatrixTransformDescAttributes_t,
@@ -789,7 +789,7 @@ functions! {
     /// Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
-    #[export(symbol = 42, pointer = PFN_cublasLtMatrixTransformDescInit_internal)]
+    #[symbol(number = 42, pointer = PFN_cublasLtMatrixTransformDescInit_internal)]
     pub fn cublasLtMatrixTransformDescInit_internal(
         transformDesc: cublasLtMatrixTransformDesc_t,
         size: usize,
@@ -805,7 +805,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
-    #[export(symbol = 43, pointer = PFN_cublasLtMatrixTransformDescSetAttribute)]
+    #[symbol(number = 43, pointer = PFN_cublasLtMatrixTransformDescSetAttribute)]
     pub fn cublasLtMatrixTransformDescSetAttribute(
         transformDesc: cublasLtMatrixTransformDesc_t,
         attr: cublasLtMatrixTransformDescAttributes_t,

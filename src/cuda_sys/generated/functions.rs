@@ -10,7 +10,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
+    #[symbol(number = 617, pointer = PFN_cuCheckpointProcessCheckpoint)]
     pub fn cuCheckpointProcessCheckpoint(pid: c_int, args: *mut CUcheckpointCheckpointArgs) -> CUresult;
 
     /// Gets the ID of the thread that the driver keeps in a process for restoring it.
@@ -19,7 +19,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
+    #[symbol(number = 618, pointer = PFN_cuCheckpointProcessGetRestoreThreadId)]
     pub fn cuCheckpointProcessGetRestoreThreadId(pid: c_int, tid: *mut c_int) -> CUresult;
 
     /// Tells whether a process is running, locked, checkpointed or failed.
@@ -28,7 +28,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 619, pointer = PFN_cuCheckpointProcessGetState)]
+    #[symbol(number = 619, pointer = PFN_cuCheckpointProcessGetState)]
     pub fn cuCheckpointProcessGetState(pid: c_int, state: *mut CUprocessState) -> CUresult;
 
     /// Blocks the further CUDA calls of the process `pid`, which is the first step of a checkpoint.
@@ -39,7 +39,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_READY`]."]
-    #[export(symbol = 620, pointer = PFN_cuCheckpointProcessLock)]
+    #[symbol(number = 620, pointer = PFN_cuCheckpointProcessLock)]
     pub fn cuCheckpointProcessLock(pid: c_int, args: *mut CUcheckpointLockArgs) -> CUresult;
 
     /// Moves the memory of a checkpointed process back onto GPUs, and leaves the process locked.
@@ -48,7 +48,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 621, pointer = PFN_cuCheckpointProcessRestore)]
+    #[symbol(number = 621, pointer = PFN_cuCheckpointProcessRestore)]
     pub fn cuCheckpointProcessRestore(pid: c_int, args: *mut CUcheckpointRestoreArgs) -> CUresult;
 
     /// Lets a locked process call CUDA again.
@@ -57,7 +57,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 622, pointer = PFN_cuCheckpointProcessUnlock)]
+    #[symbol(number = 622, pointer = PFN_cuCheckpointProcessUnlock)]
     pub fn cuCheckpointProcessUnlock(pid: c_int, args: *mut CUcheckpointUnlockArgs) -> CUresult;
 
     /// Finishes a checkpoint or a restore whose data the caller has copied to or from its own storage.
@@ -66,7 +66,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 697, pointer = PFN_cuCheckpointOperationComplete)]
+    #[symbol(number = 697, pointer = PFN_cuCheckpointOperationComplete)]
     pub fn cuCheckpointOperationComplete(handle: CUcheckpointOperationHandle) -> CUresult;
 }
 
@@ -78,7 +78,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 698, pointer = PFN_cuDeviceGetCliqueCount)]
+    #[symbol(number = 698, pointer = PFN_cuDeviceGetCliqueCount)]
     pub fn cuDeviceGetCliqueCount(count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Lists the fabric cliques that include this device.
@@ -89,7 +89,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
+    #[symbol(number = 699, pointer = PFN_cuDeviceGetCliqueInfo)]
     pub fn cuDeviceGetCliqueInfo(cliqueInfo: *mut CUcliqueInfo, count: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Gets the UUID of the fabric cluster that this device belongs to.
@@ -98,7 +98,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 700, pointer = PFN_cuDeviceGetFabricClusterUuid)]
+    #[symbol(number = 700, pointer = PFN_cuDeviceGetFabricClusterUuid)]
     pub fn cuDeviceGetFabricClusterUuid(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 }
 
@@ -111,7 +111,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 12, pointer = PFN_cuCtxAttach)]
+    #[symbol(number = 12, pointer = PFN_cuCtxAttach)]
     pub fn cuCtxAttach(pctx: *mut CUcontext, flags: c_uint) -> CUresult;
 
     /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
@@ -125,7 +125,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 14, pointer = PFN_cuCtxCreate_v2)]
+    #[symbol(number = 14, pointer = PFN_cuCtxCreate_v2)]
     pub fn cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice) -> CUresult;
 
     /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
@@ -139,7 +139,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 15, pointer = PFN_cuCtxCreate_v3)]
+    #[symbol(number = 15, pointer = PFN_cuCtxCreate_v3)]
     pub fn cuCtxCreate_v3(
         pctx: *mut CUcontext,
         paramsArray: *mut CUexecAffinityParam,
@@ -155,7 +155,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 17, pointer = PFN_cuCtxDestroy_v2)]
+    #[symbol(number = 17, pointer = PFN_cuCtxDestroy_v2)]
     pub fn cuCtxDestroy_v2(ctx: CUcontext) -> CUresult;
 
     /// Drops a reference to a context, and destroys the context with the last one.
@@ -164,7 +164,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 18, pointer = PFN_cuCtxDetach)]
+    #[symbol(number = 18, pointer = PFN_cuCtxDetach)]
     pub fn cuCtxDetach(ctx: CUcontext) -> CUresult;
 
     /// Gets the version of the API that a context was created with, such as 3020, which is not the driver's
@@ -174,7 +174,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 21, pointer = PFN_cuCtxGetApiVersion)]
+    #[symbol(number = 21, pointer = PFN_cuCtxGetApiVersion)]
     pub fn cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint) -> CUresult;
 
     /// Gets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
@@ -183,7 +183,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 22, pointer = PFN_cuCtxGetCacheConfig)]
+    #[symbol(number = 22, pointer = PFN_cuCtxGetCacheConfig)]
     pub fn cuCtxGetCacheConfig(pconfig: *mut CUfunc_cache) -> CUresult;
 
     /// Gets the calling thread's current context.
@@ -194,7 +194,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 23, pointer = PFN_cuCtxGetCurrent)]
+    #[symbol(number = 23, pointer = PFN_cuCtxGetCurrent)]
     pub fn cuCtxGetCurrent(pctx: *mut CUcontext) -> CUresult;
 
     /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
@@ -203,7 +203,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 24, pointer = PFN_cuCtxGetDevice)]
+    #[symbol(number = 24, pointer = PFN_cuCtxGetDevice)]
     pub fn cuCtxGetDevice(device: *mut CUdevice) -> CUresult;
 
     /// Gets the share of the device to which the current context is confined.
@@ -212,7 +212,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`]."]
-    #[export(symbol = 25, pointer = PFN_cuCtxGetExecAffinity)]
+    #[symbol(number = 25, pointer = PFN_cuCtxGetExecAffinity)]
     pub fn cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType) -> CUresult;
 
     /// Gets the current context's flags, such as how a thread waits for the GPU.
@@ -223,7 +223,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 26, pointer = PFN_cuCtxGetFlags)]
+    #[symbol(number = 26, pointer = PFN_cuCtxGetFlags)]
     pub fn cuCtxGetFlags(flags: *mut c_uint) -> CUresult;
 
     /// Gets one resource limit of the current context, such as each thread's stack size.
@@ -232,7 +232,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`]."]
-    #[export(symbol = 27, pointer = PFN_cuCtxGetLimit)]
+    #[symbol(number = 27, pointer = PFN_cuCtxGetLimit)]
     pub fn cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit) -> CUresult;
 
     /// Gets the width of shared memory's banks for the current context, which is fixed on current GPUs.
@@ -241,7 +241,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
+    #[symbol(number = 28, pointer = PFN_cuCtxGetSharedMemConfig)]
     pub fn cuCtxGetSharedMemConfig(pConfig: *mut CUsharedconfig) -> CUresult;
 
     /// Gets the lowest and the highest priority that a stream can have.
@@ -252,7 +252,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
+    #[symbol(number = 29, pointer = PFN_cuCtxGetStreamPriorityRange)]
     pub fn cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> CUresult;
 
     /// Restores the context that was current before the last push, and gets the one that it removed.
@@ -261,7 +261,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 31, pointer = PFN_cuCtxPopCurrent_v2)]
+    #[symbol(number = 31, pointer = PFN_cuCtxPopCurrent_v2)]
     pub fn cuCtxPopCurrent_v2(pctx: *mut CUcontext) -> CUresult;
 
     /// Makes a context current on the calling thread, and keeps the previous one for [`cuCtxPopCurrent`] to
@@ -271,7 +271,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 33, pointer = PFN_cuCtxPushCurrent_v2)]
+    #[symbol(number = 33, pointer = PFN_cuCtxPushCurrent_v2)]
     pub fn cuCtxPushCurrent_v2(ctx: CUcontext) -> CUresult;
 
     /// Turns each persisting line of the L2 cache back into an ordinary one.
@@ -280,7 +280,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
+    #[symbol(number = 34, pointer = PFN_cuCtxResetPersistingL2Cache)]
     pub fn cuCtxResetPersistingL2Cache() -> CUresult;
 
     /// Sets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
@@ -289,7 +289,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 35, pointer = PFN_cuCtxSetCacheConfig)]
+    #[symbol(number = 35, pointer = PFN_cuCtxSetCacheConfig)]
     pub fn cuCtxSetCacheConfig(config: CUfunc_cache) -> CUresult;
 
     /// Makes a context current on the calling thread, in place of the top of its stack.
@@ -300,7 +300,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 36, pointer = PFN_cuCtxSetCurrent)]
+    #[symbol(number = 36, pointer = PFN_cuCtxSetCurrent)]
     pub fn cuCtxSetCurrent(ctx: CUcontext) -> CUresult;
 
     /// Sets one resource limit of the current context, such as each thread's stack size.
@@ -311,7 +311,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 37, pointer = PFN_cuCtxSetLimit)]
+    #[symbol(number = 37, pointer = PFN_cuCtxSetLimit)]
     pub fn cuCtxSetLimit(limit: CUlimit, value: usize) -> CUresult;
 
     /// Sets the width of shared memory's banks for the current context, which is fixed on current GPUs.
@@ -320,7 +320,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
+    #[symbol(number = 38, pointer = PFN_cuCtxSetSharedMemConfig)]
     pub fn cuCtxSetSharedMemConfig(config: CUsharedconfig) -> CUresult;
 
     /// Blocks until all the work of a context has finished, and returns the error of any that failed.
@@ -331,7 +331,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 39, pointer = PFN_cuCtxSynchronize)]
+    #[symbol(number = 39, pointer = PFN_cuCtxSynchronize)]
     pub fn cuCtxSynchronize() -> CUresult;
 
     /// Gets the flags of a device's primary context, and whether that context is active.
@@ -342,7 +342,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
+    #[symbol(number = 62, pointer = PFN_cuDevicePrimaryCtxGetState)]
     pub fn cuDevicePrimaryCtxGetState(dev: CUdevice, flags: *mut c_uint, active: *mut c_int) -> CUresult;
 
     /// Drops a reference to a device's primary context, and destroys its resources with the last one.
@@ -351,7 +351,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
+    #[symbol(number = 64, pointer = PFN_cuDevicePrimaryCtxRelease_v2)]
     pub fn cuDevicePrimaryCtxRelease_v2(dev: CUdevice) -> CUresult;
 
     /// Destroys all the memory and state of a device's primary context, also what other libraries hold.
@@ -362,7 +362,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`]."]
-    #[export(symbol = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
+    #[symbol(number = 66, pointer = PFN_cuDevicePrimaryCtxReset_v2)]
     pub fn cuDevicePrimaryCtxReset_v2(dev: CUdevice) -> CUresult;
 
     /// Gets the context that the CUDA runtime and most libraries share on a device, and starts it if necessary.
@@ -374,7 +374,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
+    #[symbol(number = 67, pointer = PFN_cuDevicePrimaryCtxRetain)]
     pub fn cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice) -> CUresult;
 
     /// Replaces the flags of a device's primary context.
@@ -385,7 +385,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
+    #[symbol(number = 69, pointer = PFN_cuDevicePrimaryCtxSetFlags_v2)]
     pub fn cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: c_uint) -> CUresult;
 
     /// Gets a number for a context that no other has during this process.
@@ -396,7 +396,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 530, pointer = PFN_cuCtxGetId)]
+    #[symbol(number = 530, pointer = PFN_cuCtxGetId)]
     pub fn cuCtxGetId(ctx: CUcontext, ctxId: *mut c_ulonglong) -> CUresult;
 
     /// Replaces the current context's flags, such as how a thread waits for the GPU.
@@ -407,7 +407,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 561, pointer = PFN_cuCtxSetFlags)]
+    #[symbol(number = 561, pointer = PFN_cuCtxSetFlags)]
     pub fn cuCtxSetFlags(flags: c_uint) -> CUresult;
 
     /// Creates a context on a device, and pushes it onto the calling thread's stack, so that it is current.
@@ -421,7 +421,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 610, pointer = PFN_cuCtxCreate_v4)]
+    #[symbol(number = 610, pointer = PFN_cuCtxCreate_v4)]
     pub fn cuCtxCreate_v4(
         pctx: *mut CUcontext,
         ctxCreateParams: *mut CUctxCreateParams,
@@ -435,7 +435,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 611, pointer = PFN_cuCtxRecordEvent)]
+    #[symbol(number = 611, pointer = PFN_cuCtxRecordEvent)]
     pub fn cuCtxRecordEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
     /// Makes all later work of a context wait for an event, without blocking the host.
@@ -444,7 +444,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 612, pointer = PFN_cuCtxWaitEvent)]
+    #[symbol(number = 612, pointer = PFN_cuCtxWaitEvent)]
     pub fn cuCtxWaitEvent(hCtx: CUcontext, hEvent: CUevent) -> CUresult;
 
     /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
@@ -453,7 +453,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 638, pointer = PFN_cuCtxGetDevice_v2)]
+    #[symbol(number = 638, pointer = PFN_cuCtxGetDevice_v2)]
     pub fn cuCtxGetDevice_v2(device: *mut CUdevice, ctx: CUcontext) -> CUresult;
 
     /// Blocks until all the work of a context has finished, and returns the error of any that failed.
@@ -464,7 +464,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 639, pointer = PFN_cuCtxSynchronize_v2)]
+    #[symbol(number = 639, pointer = PFN_cuCtxSynchronize_v2)]
     pub fn cuCtxSynchronize_v2(ctx: CUcontext) -> CUresult;
 }
 
@@ -478,7 +478,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 557, pointer = PFN_cuCoredumpGetAttribute)]
+    #[symbol(number = 557, pointer = PFN_cuCoredumpGetAttribute)]
     pub fn cuCoredumpGetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Gets one setting for GPU core dumps of the whole process.
@@ -490,7 +490,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 558, pointer = PFN_cuCoredumpGetAttributeGlobal)]
+    #[symbol(number = 558, pointer = PFN_cuCoredumpGetAttributeGlobal)]
     pub fn cuCoredumpGetAttributeGlobal(
         attrib: CUcoredumpSettings,
         value: *mut c_void,
@@ -505,7 +505,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 559, pointer = PFN_cuCoredumpSetAttribute)]
+    #[symbol(number = 559, pointer = PFN_cuCoredumpSetAttribute)]
     pub fn cuCoredumpSetAttribute(attrib: CUcoredumpSettings, value: *mut c_void, size: *mut usize) -> CUresult;
 
     /// Sets one setting for GPU core dumps of the whole process, unless an environment variable has fixed it.
@@ -516,7 +516,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
-    #[export(symbol = 560, pointer = PFN_cuCoredumpSetAttributeGlobal)]
+    #[symbol(number = 560, pointer = PFN_cuCoredumpSetAttributeGlobal)]
     pub fn cuCoredumpSetAttributeGlobal(
         attrib: CUcoredumpSettings,
         value: *mut c_void,
@@ -529,7 +529,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
-    #[export(symbol = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
+    #[symbol(number = 666, pointer = PFN_cuCoredumpDeregisterCompleteCallback)]
     pub fn cuCoredumpDeregisterCompleteCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Stops the calls that [`cuCoredumpRegisterStartCallback`] began.
@@ -538,7 +538,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
-    #[export(symbol = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
+    #[symbol(number = 667, pointer = PFN_cuCoredumpDeregisterStartCallback)]
     pub fn cuCoredumpDeregisterStartCallback(callback: CUcoredumpCallbackHandle) -> CUresult;
 
     /// Has the driver call `callback` after it has written a GPU core dump.
@@ -549,7 +549,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 668, pointer = PFN_cuCoredumpRegisterCompleteCallback)]
+    #[symbol(number = 668, pointer = PFN_cuCoredumpRegisterCompleteCallback)]
     pub fn cuCoredumpRegisterCompleteCallback(
         callback: CUcoredumpStatusCallback,
         userData: *mut c_void,
@@ -564,7 +564,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 669, pointer = PFN_cuCoredumpRegisterStartCallback)]
+    #[symbol(number = 669, pointer = PFN_cuCoredumpRegisterStartCallback)]
     pub fn cuCoredumpRegisterStartCallback(
         callback: CUcoredumpStatusCallback,
         userData: *mut c_void,
@@ -580,7 +580,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 43, pointer = PFN_cuDeviceComputeCapability)]
+    #[symbol(number = 43, pointer = PFN_cuDeviceComputeCapability)]
     pub fn cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice) -> CUresult;
 
     /// Gets the handle of the device with this ordinal, which counts from 0 among the visible devices.
@@ -589,7 +589,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 44, pointer = PFN_cuDeviceGet)]
+    #[symbol(number = 44, pointer = PFN_cuDeviceGet)]
     pub fn cuDeviceGet(device: *mut CUdevice, ordinal: c_int) -> CUresult;
 
     /// Gets one limit or capability of a device, as an integer.
@@ -598,7 +598,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 45, pointer = PFN_cuDeviceGetAttribute)]
+    #[symbol(number = 45, pointer = PFN_cuDeviceGetAttribute)]
     pub fn cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice) -> CUresult;
 
     /// Gets the number of devices that this process can see.
@@ -607,7 +607,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 47, pointer = PFN_cuDeviceGetCount)]
+    #[symbol(number = 47, pointer = PFN_cuDeviceGetCount)]
     pub fn cuDeviceGetCount(count: *mut c_int) -> CUresult;
 
     /// Gets the pool that a device has from the start, which the driver owns.
@@ -616,7 +616,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
+    #[symbol(number = 48, pointer = PFN_cuDeviceGetDefaultMemPool)]
     pub fn cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
     /// Gets 1 if a context on this device can be confined by this kind of execution affinity, and otherwise 0.
@@ -625,7 +625,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
+    #[symbol(number = 49, pointer = PFN_cuDeviceGetExecAffinitySupport)]
     pub fn cuDeviceGetExecAffinitySupport(pi: *mut c_int, type_: CUexecAffinityType, dev: CUdevice) -> CUresult;
 
     /// Writes the 8 bytes that identify a device to Windows's graphics APIs to `luid`, and gets its node mask.
@@ -634,7 +634,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 51, pointer = PFN_cuDeviceGetLuid)]
+    #[symbol(number = 51, pointer = PFN_cuDeviceGetLuid)]
     pub fn cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice) -> CUresult;
 
     /// Gets the pool that [`cuMemAllocAsync`] uses on a device.
@@ -643,7 +643,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 52, pointer = PFN_cuDeviceGetMemPool)]
+    #[symbol(number = 52, pointer = PFN_cuDeviceGetMemPool)]
     pub fn cuDeviceGetMemPool(pool: *mut CUmemoryPool, dev: CUdevice) -> CUresult;
 
     /// Writes a device's product name, with a final NUL, to the caller's buffer of `len` bytes.
@@ -652,7 +652,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 53, pointer = PFN_cuDeviceGetName)]
+    #[symbol(number = 53, pointer = PFN_cuDeviceGetName)]
     pub fn cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
     /// Adds what this device needs of a synchronisation object to an attribute list of NvSciSync.
@@ -665,7 +665,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
+    #[symbol(number = 54, pointer = PFN_cuDeviceGetNvSciSyncAttributes)]
     pub fn cuDeviceGetNvSciSyncAttributes(nvSciSyncAttrList: *mut c_void, dev: CUdevice, flags: c_int) -> CUresult;
 
     /// Gets a few of a device's limits at once, all of which [`cuDeviceGetAttribute`] also gives.
@@ -675,7 +675,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 57, pointer = PFN_cuDeviceGetProperties)]
+    #[symbol(number = 57, pointer = PFN_cuDeviceGetProperties)]
     pub fn cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice) -> CUresult;
 
     /// Gets the most elements of this format that a 1D texture over linear memory can have.
@@ -684,7 +684,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 58, pointer = PFN_cuDeviceGetTexture1DLinearMaxWidth)]
+    #[symbol(number = 58, pointer = PFN_cuDeviceGetTexture1DLinearMaxWidth)]
     pub fn cuDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
         format: CUarray_format,
@@ -700,7 +700,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 60, pointer = PFN_cuDeviceGetUuid_v2)]
+    #[symbol(number = 60, pointer = PFN_cuDeviceGetUuid_v2)]
     pub fn cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice) -> CUresult;
 
     /// Sets the pool that [`cuMemAllocAsync`] uses on a device.
@@ -709,7 +709,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 71, pointer = PFN_cuDeviceSetMemPool)]
+    #[symbol(number = 71, pointer = PFN_cuDeviceSetMemPool)]
     pub fn cuDeviceSetMemPool(dev: CUdevice, pool: CUmemoryPool) -> CUresult;
 
     /// Gets the size of a device's memory in bytes.
@@ -718,7 +718,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 73, pointer = PFN_cuDeviceTotalMem_v2)]
+    #[symbol(number = 73, pointer = PFN_cuDeviceTotalMem_v2)]
     pub fn cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice) -> CUresult;
 
     /// Waits until the writes that other devices have made through GPUDirect RDMA are visible within `scope`.
@@ -727,7 +727,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 87, pointer = PFN_cuFlushGPUDirectRDMAWrites)]
+    #[symbol(number = 87, pointer = PFN_cuFlushGPUDirectRDMAWrites)]
     pub fn cuFlushGPUDirectRDMAWrites(
         target: CUflushGPUDirectRDMAWritesTarget,
         scope: CUflushGPUDirectRDMAWritesScope,
@@ -744,7 +744,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 640, pointer = PFN_cuDeviceGetHostAtomicCapabilities)]
+    #[symbol(number = 640, pointer = PFN_cuDeviceGetHostAtomicCapabilities)]
     pub fn cuDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
         operations: *const CUatomicOperation,
@@ -762,7 +762,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 725, pointer = PFN_cuD3D10CtxCreateOnDevice)]
+    #[symbol(number = 725, pointer = PFN_cuD3D10CtxCreateOnDevice)]
     pub fn cuD3D10CtxCreateOnDevice(
         pCtx: *mut CUcontext,
         flags: c_uint,
@@ -778,7 +778,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 726, pointer = PFN_cuD3D10CtxCreate_v2)]
+    #[symbol(number = 726, pointer = PFN_cuD3D10CtxCreate_v2)]
     pub fn cuD3D10CtxCreate_v2(
         pCtx: *mut CUcontext,
         pCudaDevice: *mut CUdevice,
@@ -792,7 +792,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 727, pointer = PFN_cuD3D10GetDevice)]
+    #[symbol(number = 727, pointer = PFN_cuD3D10GetDevice)]
     pub fn cuD3D10GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 10 device renders on.
@@ -801,7 +801,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 728, pointer = PFN_cuD3D10GetDevices)]
+    #[symbol(number = 728, pointer = PFN_cuD3D10GetDevices)]
     pub fn cuD3D10GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut CUdevice,
@@ -816,7 +816,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 729, pointer = PFN_cuD3D10GetDirect3DDevice)]
+    #[symbol(number = 729, pointer = PFN_cuD3D10GetDirect3DDevice)]
     pub fn cuD3D10GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D10Device) -> CUresult;
 
     /// Hands `count` resources from [`cuD3D10RegisterResource`] to CUDA.
@@ -825,7 +825,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 730, pointer = PFN_cuD3D10MapResources)]
+    #[symbol(number = 730, pointer = PFN_cuD3D10MapResources)]
     pub fn cuD3D10MapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
     /// Allows CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
@@ -837,7 +837,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 731, pointer = PFN_cuD3D10RegisterResource)]
+    #[symbol(number = 731, pointer = PFN_cuD3D10RegisterResource)]
     pub fn cuD3D10RegisterResource(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
     /// Gets the array of one subresource of a mapped Direct3D 10 resource.
@@ -846,7 +846,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 732, pointer = PFN_cuD3D10ResourceGetMappedArray)]
+    #[symbol(number = 732, pointer = PFN_cuD3D10ResourceGetMappedArray)]
     pub fn cuD3D10ResourceGetMappedArray(
         pArray: *mut CUarray,
         pResource: *mut ID3D10Resource,
@@ -860,7 +860,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 734, pointer = PFN_cuD3D10ResourceGetMappedPitch_v2)]
+    #[symbol(number = 734, pointer = PFN_cuD3D10ResourceGetMappedPitch_v2)]
     pub fn cuD3D10ResourceGetMappedPitch_v2(
         pPitch: *mut usize,
         pPitchSlice: *mut usize,
@@ -874,7 +874,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 736, pointer = PFN_cuD3D10ResourceGetMappedPointer_v2)]
+    #[symbol(number = 736, pointer = PFN_cuD3D10ResourceGetMappedPointer_v2)]
     pub fn cuD3D10ResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
         pResource: *mut ID3D10Resource,
@@ -887,7 +887,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 738, pointer = PFN_cuD3D10ResourceGetMappedSize_v2)]
+    #[symbol(number = 738, pointer = PFN_cuD3D10ResourceGetMappedSize_v2)]
     pub fn cuD3D10ResourceGetMappedSize_v2(
         pSize: *mut usize,
         pResource: *mut ID3D10Resource,
@@ -900,7 +900,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 740, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions_v2)]
+    #[symbol(number = 740, pointer = PFN_cuD3D10ResourceGetSurfaceDimensions_v2)]
     pub fn cuD3D10ResourceGetSurfaceDimensions_v2(
         pWidth: *mut usize,
         pHeight: *mut usize,
@@ -917,7 +917,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
-    #[export(symbol = 741, pointer = PFN_cuD3D10ResourceSetMapFlags)]
+    #[symbol(number = 741, pointer = PFN_cuD3D10ResourceSetMapFlags)]
     pub fn cuD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, Flags: c_uint) -> CUresult;
 
     /// Hands `count` resources from [`cuD3D10RegisterResource`] back to Direct3D.
@@ -926,7 +926,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 742, pointer = PFN_cuD3D10UnmapResources)]
+    #[symbol(number = 742, pointer = PFN_cuD3D10UnmapResources)]
     pub fn cuD3D10UnmapResources(count: c_uint, ppResources: *mut *mut ID3D10Resource) -> CUresult;
 
     /// Ends CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
@@ -936,7 +936,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 743, pointer = PFN_cuD3D10UnregisterResource)]
+    #[symbol(number = 743, pointer = PFN_cuD3D10UnregisterResource)]
     pub fn cuD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> CUresult;
 
     /// Creates a context on a chosen GPU of a Direct3D 11 device, and makes it current.
@@ -947,7 +947,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 745, pointer = PFN_cuD3D11CtxCreateOnDevice)]
+    #[symbol(number = 745, pointer = PFN_cuD3D11CtxCreateOnDevice)]
     pub fn cuD3D11CtxCreateOnDevice(
         pCtx: *mut CUcontext,
         flags: c_uint,
@@ -963,7 +963,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 746, pointer = PFN_cuD3D11CtxCreate_v2)]
+    #[symbol(number = 746, pointer = PFN_cuD3D11CtxCreate_v2)]
     pub fn cuD3D11CtxCreate_v2(
         pCtx: *mut CUcontext,
         pCudaDevice: *mut CUdevice,
@@ -977,7 +977,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 747, pointer = PFN_cuD3D11GetDevice)]
+    #[symbol(number = 747, pointer = PFN_cuD3D11GetDevice)]
     pub fn cuD3D11GetDevice(pCudaDevice: *mut CUdevice, pAdapter: *mut IDXGIAdapter) -> CUresult;
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 11 device renders on.
@@ -986,7 +986,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 748, pointer = PFN_cuD3D11GetDevices)]
+    #[symbol(number = 748, pointer = PFN_cuD3D11GetDevices)]
     pub fn cuD3D11GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut CUdevice,
@@ -1001,7 +1001,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 749, pointer = PFN_cuD3D11GetDirect3DDevice)]
+    #[symbol(number = 749, pointer = PFN_cuD3D11GetDirect3DDevice)]
     pub fn cuD3D11GetDirect3DDevice(ppD3DDevice: *mut *mut ID3D11Device) -> CUresult;
 
     /// Starts sharing with a Direct3D 9 device, in the obsolete interface for vertex buffers.
@@ -1009,7 +1009,7 @@ functions! {
     /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 750, pointer = PFN_cuD3D9Begin)]
+    #[symbol(number = 750, pointer = PFN_cuD3D9Begin)]
     pub fn cuD3D9Begin(pDevice: *mut IDirect3DDevice9) -> CUresult;
 
     /// Creates a context on a chosen GPU of a Direct3D 9 device, and makes it current.
@@ -1020,7 +1020,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 752, pointer = PFN_cuD3D9CtxCreateOnDevice)]
+    #[symbol(number = 752, pointer = PFN_cuD3D9CtxCreateOnDevice)]
     pub fn cuD3D9CtxCreateOnDevice(
         pCtx: *mut CUcontext,
         flags: c_uint,
@@ -1036,7 +1036,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 753, pointer = PFN_cuD3D9CtxCreate_v2)]
+    #[symbol(number = 753, pointer = PFN_cuD3D9CtxCreate_v2)]
     pub fn cuD3D9CtxCreate_v2(
         pCtx: *mut CUcontext,
         pCudaDevice: *mut CUdevice,
@@ -1049,7 +1049,7 @@ functions! {
     /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 754, pointer = PFN_cuD3D9End)]
+    #[symbol(number = 754, pointer = PFN_cuD3D9End)]
     pub fn cuD3D9End() -> CUresult;
 
     /// Finds the CUDA device behind a display adapter's name.
@@ -1058,7 +1058,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 755, pointer = PFN_cuD3D9GetDevice)]
+    #[symbol(number = 755, pointer = PFN_cuD3D9GetDevice)]
     pub fn cuD3D9GetDevice(pCudaDevice: *mut CUdevice, pszAdapterName: *const c_char) -> CUresult;
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 9 device renders on.
@@ -1067,7 +1067,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 756, pointer = PFN_cuD3D9GetDevices)]
+    #[symbol(number = 756, pointer = PFN_cuD3D9GetDevices)]
     pub fn cuD3D9GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut CUdevice,
@@ -1082,7 +1082,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`]."]
-    #[export(symbol = 757, pointer = PFN_cuD3D9GetDirect3DDevice)]
+    #[symbol(number = 757, pointer = PFN_cuD3D9GetDirect3DDevice)]
     pub fn cuD3D9GetDirect3DDevice(ppD3DDevice: *mut *mut IDirect3DDevice9) -> CUresult;
 
     /// Hands `count` resources from [`cuD3D9RegisterResource`] to CUDA.
@@ -1091,7 +1091,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 758, pointer = PFN_cuD3D9MapResources)]
+    #[symbol(number = 758, pointer = PFN_cuD3D9MapResources)]
     pub fn cuD3D9MapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
     /// Gets the device address and the size of a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
@@ -1099,7 +1099,7 @@ functions! {
     /// Direct3D.  Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 760, pointer = PFN_cuD3D9MapVertexBuffer_v2)]
+    #[symbol(number = 760, pointer = PFN_cuD3D9MapVertexBuffer_v2)]
     pub fn cuD3D9MapVertexBuffer_v2(
         pDevPtr: *mut CUdeviceptr,
         pSize: *mut usize,
@@ -1115,7 +1115,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 761, pointer = PFN_cuD3D9RegisterResource)]
+    #[symbol(number = 761, pointer = PFN_cuD3D9RegisterResource)]
     pub fn cuD3D9RegisterResource(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
     /// Allows CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
@@ -1123,7 +1123,7 @@ functions! {
     /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 762, pointer = PFN_cuD3D9RegisterVertexBuffer)]
+    #[symbol(number = 762, pointer = PFN_cuD3D9RegisterVertexBuffer)]
     pub fn cuD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
     /// Gets the array of one subresource of a mapped Direct3D 9 resource.
@@ -1134,7 +1134,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 763, pointer = PFN_cuD3D9ResourceGetMappedArray)]
+    #[symbol(number = 763, pointer = PFN_cuD3D9ResourceGetMappedArray)]
     pub fn cuD3D9ResourceGetMappedArray(
         pArray: *mut CUarray,
         pResource: *mut IDirect3DResource9,
@@ -1151,7 +1151,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 765, pointer = PFN_cuD3D9ResourceGetMappedPitch_v2)]
+    #[symbol(number = 765, pointer = PFN_cuD3D9ResourceGetMappedPitch_v2)]
     pub fn cuD3D9ResourceGetMappedPitch_v2(
         pPitch: *mut usize,
         pPitchSlice: *mut usize,
@@ -1168,7 +1168,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 767, pointer = PFN_cuD3D9ResourceGetMappedPointer_v2)]
+    #[symbol(number = 767, pointer = PFN_cuD3D9ResourceGetMappedPointer_v2)]
     pub fn cuD3D9ResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
         pResource: *mut IDirect3DResource9,
@@ -1184,7 +1184,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 769, pointer = PFN_cuD3D9ResourceGetMappedSize_v2)]
+    #[symbol(number = 769, pointer = PFN_cuD3D9ResourceGetMappedSize_v2)]
     pub fn cuD3D9ResourceGetMappedSize_v2(
         pSize: *mut usize,
         pResource: *mut IDirect3DResource9,
@@ -1200,7 +1200,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 771, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions_v2)]
+    #[symbol(number = 771, pointer = PFN_cuD3D9ResourceGetSurfaceDimensions_v2)]
     pub fn cuD3D9ResourceGetSurfaceDimensions_v2(
         pWidth: *mut usize,
         pHeight: *mut usize,
@@ -1218,7 +1218,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
-    #[export(symbol = 772, pointer = PFN_cuD3D9ResourceSetMapFlags)]
+    #[symbol(number = 772, pointer = PFN_cuD3D9ResourceSetMapFlags)]
     pub fn cuD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, Flags: c_uint) -> CUresult;
 
     /// Hands `count` resources from [`cuD3D9RegisterResource`] back to Direct3D.
@@ -1227,7 +1227,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 773, pointer = PFN_cuD3D9UnmapResources)]
+    #[symbol(number = 773, pointer = PFN_cuD3D9UnmapResources)]
     pub fn cuD3D9UnmapResources(count: c_uint, ppResource: *mut *mut IDirect3DResource9) -> CUresult;
 
     /// Hands Direct3D back a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
@@ -1235,7 +1235,7 @@ functions! {
     /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 774, pointer = PFN_cuD3D9UnmapVertexBuffer)]
+    #[symbol(number = 774, pointer = PFN_cuD3D9UnmapVertexBuffer)]
     pub fn cuD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
     /// Ends CUDA's access to a Direct3D 9 resource, in the way that [`cuGraphicsD3D9RegisterResource`] replaces.
@@ -1244,7 +1244,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 775, pointer = PFN_cuD3D9UnregisterResource)]
+    #[symbol(number = 775, pointer = PFN_cuD3D9UnregisterResource)]
     pub fn cuD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> CUresult;
 
     /// Ends CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
@@ -1252,7 +1252,7 @@ functions! {
     /// Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
-    #[export(symbol = 776, pointer = PFN_cuD3D9UnregisterVertexBuffer)]
+    #[symbol(number = 776, pointer = PFN_cuD3D9UnregisterVertexBuffer)]
     pub fn cuD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> CUresult;
 
     /// Lets CUDA map a Direct3D 10 buffer or texture, which is slow, so do it once.
@@ -1265,7 +1265,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 777, pointer = PFN_cuGraphicsD3D10RegisterResource)]
+    #[symbol(number = 777, pointer = PFN_cuGraphicsD3D10RegisterResource)]
     pub fn cuGraphicsD3D10RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
         pD3DResource: *mut ID3D10Resource,
@@ -1282,7 +1282,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 778, pointer = PFN_cuGraphicsD3D11RegisterResource)]
+    #[symbol(number = 778, pointer = PFN_cuGraphicsD3D11RegisterResource)]
     pub fn cuGraphicsD3D11RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
         pD3DResource: *mut ID3D11Resource,
@@ -1299,7 +1299,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 779, pointer = PFN_cuGraphicsD3D9RegisterResource)]
+    #[symbol(number = 779, pointer = PFN_cuGraphicsD3D9RegisterResource)]
     pub fn cuGraphicsD3D9RegisterResource(
         pCudaResource: *mut CUgraphicsResource,
         pD3DResource: *mut IDirect3DResource9,
@@ -1315,7 +1315,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
-    #[export(symbol = 707, pointer = PFN_cuEGLStreamConsumerAcquireFrame)]
+    #[symbol(number = 707, pointer = PFN_cuEGLStreamConsumerAcquireFrame)]
     pub fn cuEGLStreamConsumerAcquireFrame(
         conn: *mut CUeglStreamConnection,
         pCudaResource: *mut CUgraphicsResource,
@@ -1331,7 +1331,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
+    #[symbol(number = 708, pointer = PFN_cuEGLStreamConsumerConnect)]
     pub fn cuEGLStreamConsumerConnect(conn: *mut CUeglStreamConnection, stream: *mut c_void) -> CUresult;
 
     /// Makes CUDA the consumer of an EGL stream, with a choice of where its frames reside.
@@ -1344,7 +1344,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 709, pointer = PFN_cuEGLStreamConsumerConnectWithFlags)]
+    #[symbol(number = 709, pointer = PFN_cuEGLStreamConsumerConnectWithFlags)]
     pub fn cuEGLStreamConsumerConnectWithFlags(
         conn: *mut CUeglStreamConnection,
         stream: *mut c_void,
@@ -1357,7 +1357,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
+    #[symbol(number = 710, pointer = PFN_cuEGLStreamConsumerDisconnect)]
     pub fn cuEGLStreamConsumerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// Gives an acquired frame back to its EGL stream.
@@ -1366,7 +1366,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 711, pointer = PFN_cuEGLStreamConsumerReleaseFrame)]
+    #[symbol(number = 711, pointer = PFN_cuEGLStreamConsumerReleaseFrame)]
     pub fn cuEGLStreamConsumerReleaseFrame(
         conn: *mut CUeglStreamConnection,
         pCudaResource: CUgraphicsResource,
@@ -1381,7 +1381,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 712, pointer = PFN_cuEGLStreamProducerConnect)]
+    #[symbol(number = 712, pointer = PFN_cuEGLStreamProducerConnect)]
     pub fn cuEGLStreamProducerConnect(
         conn: *mut CUeglStreamConnection,
         stream: *mut c_void,
@@ -1395,7 +1395,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
+    #[symbol(number = 713, pointer = PFN_cuEGLStreamProducerDisconnect)]
     pub fn cuEGLStreamProducerDisconnect(conn: *mut CUeglStreamConnection) -> CUresult;
 
     /// Sends a frame to the consumer of an EGL stream.
@@ -1406,7 +1406,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 714, pointer = PFN_cuEGLStreamProducerPresentFrame)]
+    #[symbol(number = 714, pointer = PFN_cuEGLStreamProducerPresentFrame)]
     pub fn cuEGLStreamProducerPresentFrame(
         conn: *mut CUeglStreamConnection,
         eglframe: CUeglFrame,
@@ -1421,7 +1421,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
-    #[export(symbol = 715, pointer = PFN_cuEGLStreamProducerReturnFrame)]
+    #[symbol(number = 715, pointer = PFN_cuEGLStreamProducerReturnFrame)]
     pub fn cuEGLStreamProducerReturnFrame(
         conn: *mut CUeglStreamConnection,
         eglframe: *mut CUeglFrame,
@@ -1438,7 +1438,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 716, pointer = PFN_cuEventCreateFromEGLSync)]
+    #[symbol(number = 716, pointer = PFN_cuEventCreateFromEGLSync)]
     pub fn cuEventCreateFromEGLSync(phEvent: *mut CUevent, eglSync: *mut c_void, flags: c_uint) -> CUresult;
 
     /// Lets CUDA access an EGL image, where `image` is the `EGLImageKHR` itself.
@@ -1451,7 +1451,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 717, pointer = PFN_cuGraphicsEGLRegisterImage)]
+    #[symbol(number = 717, pointer = PFN_cuGraphicsEGLRegisterImage)]
     pub fn cuGraphicsEGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
         image: *mut c_void,
@@ -1464,7 +1464,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
-    #[export(symbol = 718, pointer = PFN_cuGraphicsResourceGetMappedEglFrame)]
+    #[symbol(number = 718, pointer = PFN_cuGraphicsResourceGetMappedEglFrame)]
     pub fn cuGraphicsResourceGetMappedEglFrame(
         eglFrame: *mut CUeglFrame,
         resource: CUgraphicsResource,
@@ -1480,8 +1480,8 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(
-        symbol = 111,
+    #[symbol(
+        number = 111,
         pointer = PFN_cuGetErrorName,
         otherwise = write_name(error, pStr, CUDA_ERROR_INVALID_VALUE),
         then = unless_refused(error, pStr, CUDA_ERROR_INVALID_VALUE),
@@ -1494,8 +1494,8 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(
-        symbol = 112,
+    #[symbol(
+        number = 112,
         pointer = PFN_cuGetErrorString,
         otherwise = write_name(error, pStr, CUDA_ERROR_INVALID_VALUE),
         then = unless_refused(error, pStr, CUDA_ERROR_INVALID_VALUE),
@@ -1510,7 +1510,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 633, pointer = PFN_cuLogsCurrent)]
+    #[symbol(number = 633, pointer = PFN_cuLogsCurrent)]
     pub fn cuLogsCurrent(iterator_out: *mut CUlogIterator, flags: c_uint) -> CUresult;
 
     /// Writes the driver's error log to a file, from `iterator` on, and advances `iterator`.
@@ -1523,7 +1523,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 634, pointer = PFN_cuLogsDumpToFile)]
+    #[symbol(number = 634, pointer = PFN_cuLogsDumpToFile)]
     pub fn cuLogsDumpToFile(iterator: *mut CUlogIterator, pathToFile: *const c_char, flags: c_uint) -> CUresult;
 
     /// Copies the driver's error log to the caller's buffer as one C string, from `iterator` on, and advances
@@ -1537,7 +1537,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 635, pointer = PFN_cuLogsDumpToMemory)]
+    #[symbol(number = 635, pointer = PFN_cuLogsDumpToMemory)]
     pub fn cuLogsDumpToMemory(
         iterator: *mut CUlogIterator,
         buffer: *mut c_char,
@@ -1553,7 +1553,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 636, pointer = PFN_cuLogsRegisterCallback)]
+    #[symbol(number = 636, pointer = PFN_cuLogsRegisterCallback)]
     pub fn cuLogsRegisterCallback(
         callbackFunc: CUlogsCallback,
         userData: *mut c_void,
@@ -1566,7 +1566,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 637, pointer = PFN_cuLogsUnregisterCallback)]
+    #[symbol(number = 637, pointer = PFN_cuLogsUnregisterCallback)]
     pub fn cuLogsUnregisterCallback(callback: CUlogsCallbackHandle) -> CUresult;
 }
 
@@ -1581,7 +1581,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 75, pointer = PFN_cuEventCreate)]
+    #[symbol(number = 75, pointer = PFN_cuEventCreate)]
     pub fn cuEventCreate(phEvent: *mut CUevent, Flags: c_uint) -> CUresult;
 
     /// Frees an event without waiting for it to complete.
@@ -1590,7 +1590,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 77, pointer = PFN_cuEventDestroy_v2)]
+    #[symbol(number = 77, pointer = PFN_cuEventDestroy_v2)]
     pub fn cuEventDestroy_v2(hEvent: CUevent) -> CUresult;
 
     /// Tells without blocking whether the work that an event stands for has finished.
@@ -1601,7 +1601,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_READY`]."]
-    #[export(symbol = 79, pointer = PFN_cuEventQuery)]
+    #[symbol(number = 79, pointer = PFN_cuEventQuery)]
     pub fn cuEventQuery(hEvent: CUevent) -> CUresult;
 
     /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
@@ -1612,7 +1612,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 80, pointer = PFN_cuEventRecord)]
+    #[symbol(number = 80, pointer = PFN_cuEventRecord)]
     pub fn cuEventRecord(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
     /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
@@ -1625,7 +1625,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 81, pointer = PFN_cuEventRecordWithFlags)]
+    #[symbol(number = 81, pointer = PFN_cuEventRecordWithFlags)]
     pub fn cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
     /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
@@ -1638,7 +1638,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
+    #[symbol(number = 82, pointer = PFN_cuEventRecordWithFlags_ptsz)]
     pub fn cuEventRecordWithFlags_ptsz(hEvent: CUevent, hStream: CUstream, flags: c_uint) -> CUresult;
 
     /// Makes an event stand for the work that is in a stream now, in place of its earlier record.
@@ -1649,7 +1649,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 83, pointer = PFN_cuEventRecord_ptsz)]
+    #[symbol(number = 83, pointer = PFN_cuEventRecord_ptsz)]
     pub fn cuEventRecord_ptsz(hEvent: CUevent, hStream: CUstream) -> CUresult;
 
     /// Blocks until the work that an event stands for has finished.
@@ -1660,7 +1660,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 84, pointer = PFN_cuEventSynchronize)]
+    #[symbol(number = 84, pointer = PFN_cuEventSynchronize)]
     pub fn cuEventSynchronize(hEvent: CUevent) -> CUresult;
 
     /// Gets the time between two completed events in milliseconds.
@@ -1671,7 +1671,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 623, pointer = PFN_cuEventElapsedTime_v2)]
+    #[symbol(number = 623, pointer = PFN_cuEventElapsedTime_v2)]
     pub fn cuEventElapsedTime_v2(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent) -> CUresult;
 }
 
@@ -1684,7 +1684,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 40, pointer = PFN_cuDestroyExternalMemory)]
+    #[symbol(number = 40, pointer = PFN_cuDestroyExternalMemory)]
     pub fn cuDestroyExternalMemory(extMem: CUexternalMemory) -> CUresult;
 
     /// Releases an imported semaphore, whose signals and waits must have finished.
@@ -1693,7 +1693,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 41, pointer = PFN_cuDestroyExternalSemaphore)]
+    #[symbol(number = 41, pointer = PFN_cuDestroyExternalSemaphore)]
     pub fn cuDestroyExternalSemaphore(extSem: CUexternalSemaphore) -> CUresult;
 
     /// Maps part of imported memory at a device address, which the caller frees with [`cuMemFree`].
@@ -1702,7 +1702,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 85, pointer = PFN_cuExternalMemoryGetMappedBuffer)]
+    #[symbol(number = 85, pointer = PFN_cuExternalMemoryGetMappedBuffer)]
     pub fn cuExternalMemoryGetMappedBuffer(
         devPtr: *mut CUdeviceptr,
         extMem: CUexternalMemory,
@@ -1716,7 +1716,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 86, pointer = PFN_cuExternalMemoryGetMappedMipmappedArray)]
+    #[symbol(number = 86, pointer = PFN_cuExternalMemoryGetMappedMipmappedArray)]
     pub fn cuExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut CUmipmappedArray,
         extMem: CUexternalMemory,
@@ -1732,7 +1732,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 202, pointer = PFN_cuImportExternalMemory)]
+    #[symbol(number = 202, pointer = PFN_cuImportExternalMemory)]
     pub fn cuImportExternalMemory(
         extMem_out: *mut CUexternalMemory,
         memHandleDesc: *const CUDA_EXTERNAL_MEMORY_HANDLE_DESC,
@@ -1746,7 +1746,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 203, pointer = PFN_cuImportExternalSemaphore)]
+    #[symbol(number = 203, pointer = PFN_cuImportExternalSemaphore)]
     pub fn cuImportExternalSemaphore(
         extSem_out: *mut CUexternalSemaphore,
         semHandleDesc: *const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
@@ -1759,7 +1759,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 420, pointer = PFN_cuSignalExternalSemaphoresAsync)]
+    #[symbol(number = 420, pointer = PFN_cuSignalExternalSemaphoresAsync)]
     pub fn cuSignalExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
         paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS,
@@ -1774,7 +1774,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 421, pointer = PFN_cuSignalExternalSemaphoresAsync_ptsz)]
+    #[symbol(number = 421, pointer = PFN_cuSignalExternalSemaphoresAsync_ptsz)]
     pub fn cuSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
         paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS,
@@ -1789,7 +1789,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
-    #[export(symbol = 528, pointer = PFN_cuWaitExternalSemaphoresAsync)]
+    #[symbol(number = 528, pointer = PFN_cuWaitExternalSemaphoresAsync)]
     pub fn cuWaitExternalSemaphoresAsync(
         extSemArray: *const CUexternalSemaphore,
         paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
@@ -1804,7 +1804,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
-    #[export(symbol = 529, pointer = PFN_cuWaitExternalSemaphoresAsync_ptsz)]
+    #[symbol(number = 529, pointer = PFN_cuWaitExternalSemaphoresAsync_ptsz)]
     pub fn cuWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const CUexternalSemaphore,
         paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS,
@@ -1822,7 +1822,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 191, pointer = PFN_cuGraphicsMapResources)]
+    #[symbol(number = 191, pointer = PFN_cuGraphicsMapResources)]
     pub fn cuGraphicsMapResources(
         count: c_uint,
         resources: *mut CUgraphicsResource,
@@ -1837,7 +1837,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 192, pointer = PFN_cuGraphicsMapResources_ptsz)]
+    #[symbol(number = 192, pointer = PFN_cuGraphicsMapResources_ptsz)]
     pub fn cuGraphicsMapResources_ptsz(
         count: c_uint,
         resources: *mut CUgraphicsResource,
@@ -1850,7 +1850,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
-    #[export(symbol = 193, pointer = PFN_cuGraphicsResourceGetMappedMipmappedArray)]
+    #[symbol(number = 193, pointer = PFN_cuGraphicsResourceGetMappedMipmappedArray)]
     pub fn cuGraphicsResourceGetMappedMipmappedArray(
         pMipmappedArray: *mut CUmipmappedArray,
         resource: CUgraphicsResource,
@@ -1862,7 +1862,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`]."]
-    #[export(symbol = 195, pointer = PFN_cuGraphicsResourceGetMappedPointer_v2)]
+    #[symbol(number = 195, pointer = PFN_cuGraphicsResourceGetMappedPointer_v2)]
     pub fn cuGraphicsResourceGetMappedPointer_v2(
         pDevPtr: *mut CUdeviceptr,
         pSize: *mut usize,
@@ -1877,7 +1877,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
-    #[export(symbol = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
+    #[symbol(number = 197, pointer = PFN_cuGraphicsResourceSetMapFlags_v2)]
     pub fn cuGraphicsResourceSetMapFlags_v2(resource: CUgraphicsResource, flags: c_uint) -> CUresult;
 
     /// Gets one layer or face and one mipmap level of a mapped texture as an array, which may change with each
@@ -1887,7 +1887,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
-    #[export(symbol = 198, pointer = PFN_cuGraphicsSubResourceGetMappedArray)]
+    #[symbol(number = 198, pointer = PFN_cuGraphicsSubResourceGetMappedArray)]
     pub fn cuGraphicsSubResourceGetMappedArray(
         pArray: *mut CUarray,
         resource: CUgraphicsResource,
@@ -1901,7 +1901,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 199, pointer = PFN_cuGraphicsUnmapResources)]
+    #[symbol(number = 199, pointer = PFN_cuGraphicsUnmapResources)]
     pub fn cuGraphicsUnmapResources(
         count: c_uint,
         resources: *mut CUgraphicsResource,
@@ -1914,7 +1914,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 200, pointer = PFN_cuGraphicsUnmapResources_ptsz)]
+    #[symbol(number = 200, pointer = PFN_cuGraphicsUnmapResources_ptsz)]
     pub fn cuGraphicsUnmapResources_ptsz(
         count: c_uint,
         resources: *mut CUgraphicsResource,
@@ -1927,7 +1927,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 201, pointer = PFN_cuGraphicsUnregisterResource)]
+    #[symbol(number = 201, pointer = PFN_cuGraphicsUnregisterResource)]
     pub fn cuGraphicsUnregisterResource(resource: CUgraphicsResource) -> CUresult;
 }
 
@@ -1940,7 +1940,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 50, pointer = PFN_cuDeviceGetGraphMemAttribute)]
+    #[symbol(number = 50, pointer = PFN_cuDeviceGetGraphMemAttribute)]
     pub fn cuDeviceGetGraphMemAttribute(
         device: CUdevice,
         attr: CUgraphMem_attribute,
@@ -1953,7 +1953,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 61, pointer = PFN_cuDeviceGraphMemTrim)]
+    #[symbol(number = 61, pointer = PFN_cuDeviceGraphMemTrim)]
     pub fn cuDeviceGraphMemTrim(device: CUdevice) -> CUresult;
 
     /// Resets a high-water mark of the memory that graphs allocate on a device.
@@ -1964,7 +1964,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 70, pointer = PFN_cuDeviceSetGraphMemAttribute)]
+    #[symbol(number = 70, pointer = PFN_cuDeviceSetGraphMemAttribute)]
     pub fn cuDeviceSetGraphMemAttribute(
         device: CUdevice,
         attr: CUgraphMem_attribute,
@@ -1979,7 +1979,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 115, pointer = PFN_cuGraphAddBatchMemOpNode)]
+    #[symbol(number = 115, pointer = PFN_cuGraphAddBatchMemOpNode)]
     pub fn cuGraphAddBatchMemOpNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -1996,7 +1996,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 116, pointer = PFN_cuGraphAddChildGraphNode)]
+    #[symbol(number = 116, pointer = PFN_cuGraphAddChildGraphNode)]
     pub fn cuGraphAddChildGraphNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2013,7 +2013,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 118, pointer = PFN_cuGraphAddEmptyNode)]
+    #[symbol(number = 118, pointer = PFN_cuGraphAddEmptyNode)]
     pub fn cuGraphAddEmptyNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2029,7 +2029,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 119, pointer = PFN_cuGraphAddEventRecordNode)]
+    #[symbol(number = 119, pointer = PFN_cuGraphAddEventRecordNode)]
     pub fn cuGraphAddEventRecordNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2046,7 +2046,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 120, pointer = PFN_cuGraphAddEventWaitNode)]
+    #[symbol(number = 120, pointer = PFN_cuGraphAddEventWaitNode)]
     pub fn cuGraphAddEventWaitNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2063,7 +2063,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 121, pointer = PFN_cuGraphAddExternalSemaphoresSignalNode)]
+    #[symbol(number = 121, pointer = PFN_cuGraphAddExternalSemaphoresSignalNode)]
     pub fn cuGraphAddExternalSemaphoresSignalNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2080,7 +2080,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 122, pointer = PFN_cuGraphAddExternalSemaphoresWaitNode)]
+    #[symbol(number = 122, pointer = PFN_cuGraphAddExternalSemaphoresWaitNode)]
     pub fn cuGraphAddExternalSemaphoresWaitNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2098,7 +2098,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 123, pointer = PFN_cuGraphAddHostNode)]
+    #[symbol(number = 123, pointer = PFN_cuGraphAddHostNode)]
     pub fn cuGraphAddHostNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2116,7 +2116,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 125, pointer = PFN_cuGraphAddMemAllocNode)]
+    #[symbol(number = 125, pointer = PFN_cuGraphAddMemAllocNode)]
     pub fn cuGraphAddMemAllocNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2133,7 +2133,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 126, pointer = PFN_cuGraphAddMemFreeNode)]
+    #[symbol(number = 126, pointer = PFN_cuGraphAddMemFreeNode)]
     pub fn cuGraphAddMemFreeNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2150,7 +2150,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 127, pointer = PFN_cuGraphAddMemcpyNode)]
+    #[symbol(number = 127, pointer = PFN_cuGraphAddMemcpyNode)]
     pub fn cuGraphAddMemcpyNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2168,7 +2168,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 128, pointer = PFN_cuGraphAddMemsetNode)]
+    #[symbol(number = 128, pointer = PFN_cuGraphAddMemsetNode)]
     pub fn cuGraphAddMemsetNode(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2186,7 +2186,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 129, pointer = PFN_cuGraphBatchMemOpNodeGetParams)]
+    #[symbol(number = 129, pointer = PFN_cuGraphBatchMemOpNodeGetParams)]
     pub fn cuGraphBatchMemOpNodeGetParams(
         hNode: CUgraphNode,
         nodeParams_out: *mut CUDA_BATCH_MEM_OP_NODE_PARAMS,
@@ -2200,7 +2200,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 130, pointer = PFN_cuGraphBatchMemOpNodeSetParams)]
+    #[symbol(number = 130, pointer = PFN_cuGraphBatchMemOpNodeSetParams)]
     pub fn cuGraphBatchMemOpNodeSetParams(
         hNode: CUgraphNode,
         nodeParams: *const CUDA_BATCH_MEM_OP_NODE_PARAMS,
@@ -2212,7 +2212,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
+    #[symbol(number = 131, pointer = PFN_cuGraphChildGraphNodeGetGraph)]
     pub fn cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Copies a graph with its child graphs, and the caller frees the copy with [`cuGraphDestroy`].
@@ -2221,7 +2221,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 132, pointer = PFN_cuGraphClone)]
+    #[symbol(number = 132, pointer = PFN_cuGraphClone)]
     pub fn cuGraphClone(phGraphClone: *mut CUgraph, originalGraph: CUgraph) -> CUresult;
 
     /// Creates an empty graph of work, which the caller frees with [`cuGraphDestroy`].
@@ -2232,7 +2232,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 133, pointer = PFN_cuGraphCreate)]
+    #[symbol(number = 133, pointer = PFN_cuGraphCreate)]
     pub fn cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint) -> CUresult;
 
     /// Writes a graph to the file at `path`, in Graphviz's DOT language.
@@ -2243,7 +2243,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 134, pointer = PFN_cuGraphDebugDotPrint)]
+    #[symbol(number = 134, pointer = PFN_cuGraphDebugDotPrint)]
     pub fn cuGraphDebugDotPrint(hGraph: CUgraph, path: *const c_char, flags: c_uint) -> CUresult;
 
     /// Frees a graph and its nodes.
@@ -2254,7 +2254,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 135, pointer = PFN_cuGraphDestroy)]
+    #[symbol(number = 135, pointer = PFN_cuGraphDestroy)]
     pub fn cuGraphDestroy(hGraph: CUgraph) -> CUresult;
 
     /// Removes a node and its edges from its graph.
@@ -2263,7 +2263,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 136, pointer = PFN_cuGraphDestroyNode)]
+    #[symbol(number = 136, pointer = PFN_cuGraphDestroyNode)]
     pub fn cuGraphDestroyNode(hNode: CUgraphNode) -> CUresult;
 
     /// Gets the event that a node records.
@@ -2272,7 +2272,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
+    #[symbol(number = 137, pointer = PFN_cuGraphEventRecordNodeGetEvent)]
     pub fn cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Replaces the event that a node records.
@@ -2281,7 +2281,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
+    #[symbol(number = 138, pointer = PFN_cuGraphEventRecordNodeSetEvent)]
     pub fn cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
     /// Gets the event that a node waits for.
@@ -2290,7 +2290,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
+    #[symbol(number = 139, pointer = PFN_cuGraphEventWaitNodeGetEvent)]
     pub fn cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult;
 
     /// Replaces the event that a node waits for.
@@ -2299,7 +2299,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
+    #[symbol(number = 140, pointer = PFN_cuGraphEventWaitNodeSetEvent)]
     pub fn cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent) -> CUresult;
 
     /// Replaces a node's stream memory operations in an executable graph, for its later launches.
@@ -2310,7 +2310,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 141, pointer = PFN_cuGraphExecBatchMemOpNodeSetParams)]
+    #[symbol(number = 141, pointer = PFN_cuGraphExecBatchMemOpNodeSetParams)]
     pub fn cuGraphExecBatchMemOpNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2326,7 +2326,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 142, pointer = PFN_cuGraphExecChildGraphNodeSetParams)]
+    #[symbol(number = 142, pointer = PFN_cuGraphExecChildGraphNodeSetParams)]
     pub fn cuGraphExecChildGraphNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2339,7 +2339,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 143, pointer = PFN_cuGraphExecDestroy)]
+    #[symbol(number = 143, pointer = PFN_cuGraphExecDestroy)]
     pub fn cuGraphExecDestroy(hGraphExec: CUgraphExec) -> CUresult;
 
     /// Replaces the event that a node records in an executable graph, for its later launches.
@@ -2350,7 +2350,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 144, pointer = PFN_cuGraphExecEventRecordNodeSetEvent)]
+    #[symbol(number = 144, pointer = PFN_cuGraphExecEventRecordNodeSetEvent)]
     pub fn cuGraphExecEventRecordNodeSetEvent(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2365,7 +2365,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 145, pointer = PFN_cuGraphExecEventWaitNodeSetEvent)]
+    #[symbol(number = 145, pointer = PFN_cuGraphExecEventWaitNodeSetEvent)]
     pub fn cuGraphExecEventWaitNodeSetEvent(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2380,7 +2380,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 146, pointer = PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams)]
+    #[symbol(number = 146, pointer = PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2395,7 +2395,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 147, pointer = PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams)]
+    #[symbol(number = 147, pointer = PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2410,7 +2410,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 148, pointer = PFN_cuGraphExecHostNodeSetParams)]
+    #[symbol(number = 148, pointer = PFN_cuGraphExecHostNodeSetParams)]
     pub fn cuGraphExecHostNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2425,7 +2425,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 150, pointer = PFN_cuGraphExecMemcpyNodeSetParams)]
+    #[symbol(number = 150, pointer = PFN_cuGraphExecMemcpyNodeSetParams)]
     pub fn cuGraphExecMemcpyNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2441,7 +2441,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 151, pointer = PFN_cuGraphExecMemsetNodeSetParams)]
+    #[symbol(number = 151, pointer = PFN_cuGraphExecMemsetNodeSetParams)]
     pub fn cuGraphExecMemsetNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2457,7 +2457,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 153, pointer = PFN_cuGraphExternalSemaphoresSignalNodeGetParams)]
+    #[symbol(number = 153, pointer = PFN_cuGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeGetParams(
         hNode: CUgraphNode,
         params_out: *mut CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
@@ -2471,7 +2471,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 154, pointer = PFN_cuGraphExternalSemaphoresSignalNodeSetParams)]
+    #[symbol(number = 154, pointer = PFN_cuGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cuGraphExternalSemaphoresSignalNodeSetParams(
         hNode: CUgraphNode,
         nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS,
@@ -2485,7 +2485,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 155, pointer = PFN_cuGraphExternalSemaphoresWaitNodeGetParams)]
+    #[symbol(number = 155, pointer = PFN_cuGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeGetParams(
         hNode: CUgraphNode,
         params_out: *mut CUDA_EXT_SEM_WAIT_NODE_PARAMS,
@@ -2499,7 +2499,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 156, pointer = PFN_cuGraphExternalSemaphoresWaitNodeSetParams)]
+    #[symbol(number = 156, pointer = PFN_cuGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cuGraphExternalSemaphoresWaitNodeSetParams(
         hNode: CUgraphNode,
         nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS,
@@ -2514,7 +2514,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 158, pointer = PFN_cuGraphGetNodes)]
+    #[symbol(number = 158, pointer = PFN_cuGraphGetNodes)]
     pub fn cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize) -> CUresult;
 
     /// Lists the nodes of a graph that depend on no other.
@@ -2526,7 +2526,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 159, pointer = PFN_cuGraphGetRootNodes)]
+    #[symbol(number = 159, pointer = PFN_cuGraphGetRootNodes)]
     pub fn cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: *mut CUgraphNode, numRootNodes: *mut usize) -> CUresult;
 
     /// Gets the function and the data of a host node.
@@ -2535,7 +2535,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 160, pointer = PFN_cuGraphHostNodeGetParams)]
+    #[symbol(number = 160, pointer = PFN_cuGraphHostNodeGetParams)]
     pub fn cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS) -> CUresult;
 
     /// Replaces the function and the data of a host node.
@@ -2546,7 +2546,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 161, pointer = PFN_cuGraphHostNodeSetParams)]
+    #[symbol(number = 161, pointer = PFN_cuGraphHostNodeSetParams)]
     pub fn cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS) -> CUresult;
 
     /// Checks a graph and turns it into an executable graph, which the caller frees with [`cuGraphExecDestroy`].
@@ -2559,7 +2559,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 163, pointer = PFN_cuGraphInstantiateWithFlags)]
+    #[symbol(number = 163, pointer = PFN_cuGraphInstantiateWithFlags)]
     pub fn cuGraphInstantiateWithFlags(
         phGraphExec: *mut CUgraphExec,
         hGraph: CUgraph,
@@ -2574,7 +2574,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 164, pointer = PFN_cuGraphInstantiate_v2)]
+    #[symbol(number = 164, pointer = PFN_cuGraphInstantiate_v2)]
     pub fn cuGraphInstantiate_v2(
         phGraphExec: *mut CUgraphExec,
         hGraph: CUgraph,
@@ -2589,7 +2589,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
+    #[symbol(number = 165, pointer = PFN_cuGraphKernelNodeCopyAttributes)]
     pub fn cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode) -> CUresult;
 
     /// Gets one launch attribute of a kernel node, in the member of the union that the attribute names.
@@ -2598,7 +2598,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 166, pointer = PFN_cuGraphKernelNodeGetAttribute)]
+    #[symbol(number = 166, pointer = PFN_cuGraphKernelNodeGetAttribute)]
     pub fn cuGraphKernelNodeGetAttribute(
         hNode: CUgraphNode,
         attr: CUkernelNodeAttrID,
@@ -2611,7 +2611,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 168, pointer = PFN_cuGraphKernelNodeSetAttribute)]
+    #[symbol(number = 168, pointer = PFN_cuGraphKernelNodeSetAttribute)]
     pub fn cuGraphKernelNodeSetAttribute(
         hNode: CUgraphNode,
         attr: CUkernelNodeAttrID,
@@ -2626,7 +2626,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 170, pointer = PFN_cuGraphLaunch)]
+    #[symbol(number = 170, pointer = PFN_cuGraphLaunch)]
     pub fn cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Enqueues an executable graph on a stream.
@@ -2637,7 +2637,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 171, pointer = PFN_cuGraphLaunch_ptsz)]
+    #[symbol(number = 171, pointer = PFN_cuGraphLaunch_ptsz)]
     pub fn cuGraphLaunch_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Gets the size, properties and address of an allocation node.
@@ -2648,7 +2648,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 172, pointer = PFN_cuGraphMemAllocNodeGetParams)]
+    #[symbol(number = 172, pointer = PFN_cuGraphMemAllocNodeGetParams)]
     pub fn cuGraphMemAllocNodeGetParams(
         hNode: CUgraphNode,
         params_out: *mut CUDA_MEM_ALLOC_NODE_PARAMS,
@@ -2660,7 +2660,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
+    #[symbol(number = 173, pointer = PFN_cuGraphMemFreeNodeGetParams)]
     pub fn cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult;
 
     /// Gets the copy that a memcpy node performs.
@@ -2669,7 +2669,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
+    #[symbol(number = 174, pointer = PFN_cuGraphMemcpyNodeGetParams)]
     pub fn cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMCPY3D) -> CUresult;
 
     /// Replaces the copy that a memcpy node performs.
@@ -2680,7 +2680,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
+    #[symbol(number = 175, pointer = PFN_cuGraphMemcpyNodeSetParams)]
     pub fn cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Gets the fill that a memset node performs.
@@ -2689,7 +2689,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
+    #[symbol(number = 176, pointer = PFN_cuGraphMemsetNodeGetParams)]
     pub fn cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
     /// Replaces the fill that a memset node performs.
@@ -2700,7 +2700,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
+    #[symbol(number = 177, pointer = PFN_cuGraphMemsetNodeSetParams)]
     pub fn cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS) -> CUresult;
 
     /// Finds the node of a cloned graph that corresponds to a node of the original.
@@ -2709,7 +2709,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 178, pointer = PFN_cuGraphNodeFindInClone)]
+    #[symbol(number = 178, pointer = PFN_cuGraphNodeFindInClone)]
     pub fn cuGraphNodeFindInClone(
         phNode: *mut CUgraphNode,
         hOriginalNode: CUgraphNode,
@@ -2724,7 +2724,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 181, pointer = PFN_cuGraphNodeGetEnabled)]
+    #[symbol(number = 181, pointer = PFN_cuGraphNodeGetEnabled)]
     pub fn cuGraphNodeGetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: *mut c_uint) -> CUresult;
 
     /// Tells what kind of work a node does.
@@ -2733,7 +2733,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 182, pointer = PFN_cuGraphNodeGetType)]
+    #[symbol(number = 182, pointer = PFN_cuGraphNodeGetType)]
     pub fn cuGraphNodeGetType(hNode: CUgraphNode, type_: *mut CUgraphNodeType) -> CUresult;
 
     /// Sets whether a kernel, memcpy or memset node runs in an executable graph.
@@ -2744,7 +2744,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 183, pointer = PFN_cuGraphNodeSetEnabled)]
+    #[symbol(number = 183, pointer = PFN_cuGraphNodeSetEnabled)]
     pub fn cuGraphNodeSetEnabled(hGraphExec: CUgraphExec, hNode: CUgraphNode, isEnabled: c_uint) -> CUresult;
 
     /// Drops `count` of a graph's references to a user object.
@@ -2753,7 +2753,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 184, pointer = PFN_cuGraphReleaseUserObject)]
+    #[symbol(number = 184, pointer = PFN_cuGraphReleaseUserObject)]
     pub fn cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Gives a graph `count` references to a user object, which it keeps until it is destroyed.
@@ -2764,7 +2764,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 186, pointer = PFN_cuGraphRetainUserObject)]
+    #[symbol(number = 186, pointer = PFN_cuGraphRetainUserObject)]
     pub fn cuGraphRetainUserObject(graph: CUgraph, object: CUuserObject, count: c_uint, flags: c_uint) -> CUresult;
 
     /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
@@ -2773,7 +2773,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 187, pointer = PFN_cuGraphUpload)]
+    #[symbol(number = 187, pointer = PFN_cuGraphUpload)]
     pub fn cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
@@ -2782,7 +2782,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 188, pointer = PFN_cuGraphUpload_ptsz)]
+    #[symbol(number = 188, pointer = PFN_cuGraphUpload_ptsz)]
     pub fn cuGraphUpload_ptsz(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult;
 
     /// Creates a reference count that ties a resource's life to graphs.
@@ -2796,7 +2796,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 524, pointer = PFN_cuUserObjectCreate)]
+    #[symbol(number = 524, pointer = PFN_cuUserObjectCreate)]
     pub fn cuUserObjectCreate(
         object_out: *mut CUuserObject,
         ptr: *mut c_void,
@@ -2811,7 +2811,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 525, pointer = PFN_cuUserObjectRelease)]
+    #[symbol(number = 525, pointer = PFN_cuUserObjectRelease)]
     pub fn cuUserObjectRelease(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Adds `count` of the caller's references to a user object.
@@ -2820,7 +2820,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 526, pointer = PFN_cuUserObjectRetain)]
+    #[symbol(number = 526, pointer = PFN_cuUserObjectRetain)]
     pub fn cuUserObjectRetain(object: CUuserObject, count: c_uint) -> CUresult;
 
     /// Adds a node that launches a kernel.
@@ -2832,7 +2832,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 532, pointer = PFN_cuGraphAddKernelNode_v2)]
+    #[symbol(number = 532, pointer = PFN_cuGraphAddKernelNode_v2)]
     pub fn cuGraphAddKernelNode_v2(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -2849,7 +2849,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 533, pointer = PFN_cuGraphExecGetFlags)]
+    #[symbol(number = 533, pointer = PFN_cuGraphExecGetFlags)]
     pub fn cuGraphExecGetFlags(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult;
 
     /// Replaces a kernel node's kernel, dimensions and arguments in an executable graph, for its later launches.
@@ -2860,7 +2860,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 534, pointer = PFN_cuGraphExecKernelNodeSetParams_v2)]
+    #[symbol(number = 534, pointer = PFN_cuGraphExecKernelNodeSetParams_v2)]
     pub fn cuGraphExecKernelNodeSetParams_v2(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2876,7 +2876,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`]."]
-    #[export(symbol = 535, pointer = PFN_cuGraphExecUpdate_v2)]
+    #[symbol(number = 535, pointer = PFN_cuGraphExecUpdate_v2)]
     pub fn cuGraphExecUpdate_v2(
         hGraphExec: CUgraphExec,
         hGraph: CUgraph,
@@ -2891,7 +2891,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 536, pointer = PFN_cuGraphInstantiateWithParams)]
+    #[symbol(number = 536, pointer = PFN_cuGraphInstantiateWithParams)]
     pub fn cuGraphInstantiateWithParams(
         phGraphExec: *mut CUgraphExec,
         hGraph: CUgraph,
@@ -2906,7 +2906,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 537, pointer = PFN_cuGraphInstantiateWithParams_ptsz)]
+    #[symbol(number = 537, pointer = PFN_cuGraphInstantiateWithParams_ptsz)]
     pub fn cuGraphInstantiateWithParams_ptsz(
         phGraphExec: *mut CUgraphExec,
         hGraph: CUgraph,
@@ -2921,7 +2921,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 538, pointer = PFN_cuGraphKernelNodeGetParams_v2)]
+    #[symbol(number = 538, pointer = PFN_cuGraphKernelNodeGetParams_v2)]
     pub fn cuGraphKernelNodeGetParams_v2(
         hNode: CUgraphNode,
         nodeParams: *mut CUDA_KERNEL_NODE_PARAMS_v2,
@@ -2935,7 +2935,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 539, pointer = PFN_cuGraphKernelNodeSetParams_v2)]
+    #[symbol(number = 539, pointer = PFN_cuGraphKernelNodeSetParams_v2)]
     pub fn cuGraphKernelNodeSetParams_v2(
         hNode: CUgraphNode,
         nodeParams: *const CUDA_KERNEL_NODE_PARAMS_v2,
@@ -2949,7 +2949,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 569, pointer = PFN_cuGraphExecNodeSetParams)]
+    #[symbol(number = 569, pointer = PFN_cuGraphExecNodeSetParams)]
     pub fn cuGraphExecNodeSetParams(
         hGraphExec: CUgraphExec,
         hNode: CUgraphNode,
@@ -2964,7 +2964,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 570, pointer = PFN_cuGraphNodeSetParams)]
+    #[symbol(number = 570, pointer = PFN_cuGraphNodeSetParams)]
     pub fn cuGraphNodeSetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
@@ -2973,7 +2973,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 575, pointer = PFN_cuGraphAddDependencies_v2)]
+    #[symbol(number = 575, pointer = PFN_cuGraphAddDependencies_v2)]
     pub fn cuGraphAddDependencies_v2(
         hGraph: CUgraph,
         from: *const CUgraphNode,
@@ -2992,7 +2992,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 576, pointer = PFN_cuGraphAddNode_v2)]
+    #[symbol(number = 576, pointer = PFN_cuGraphAddNode_v2)]
     pub fn cuGraphAddNode_v2(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -3012,7 +3012,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 577, pointer = PFN_cuGraphConditionalHandleCreate)]
+    #[symbol(number = 577, pointer = PFN_cuGraphConditionalHandleCreate)]
     pub fn cuGraphConditionalHandleCreate(
         pHandle_out: *mut CUgraphConditionalHandle,
         hGraph: CUgraph,
@@ -3030,7 +3030,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 578, pointer = PFN_cuGraphGetEdges_v2)]
+    #[symbol(number = 578, pointer = PFN_cuGraphGetEdges_v2)]
     pub fn cuGraphGetEdges_v2(
         hGraph: CUgraph,
         from: *mut CUgraphNode,
@@ -3048,7 +3048,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 579, pointer = PFN_cuGraphNodeGetDependencies_v2)]
+    #[symbol(number = 579, pointer = PFN_cuGraphNodeGetDependencies_v2)]
     pub fn cuGraphNodeGetDependencies_v2(
         hNode: CUgraphNode,
         dependencies: *mut CUgraphNode,
@@ -3065,7 +3065,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 580, pointer = PFN_cuGraphNodeGetDependentNodes_v2)]
+    #[symbol(number = 580, pointer = PFN_cuGraphNodeGetDependentNodes_v2)]
     pub fn cuGraphNodeGetDependentNodes_v2(
         hNode: CUgraphNode,
         dependentNodes: *mut CUgraphNode,
@@ -3079,7 +3079,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 581, pointer = PFN_cuGraphRemoveDependencies_v2)]
+    #[symbol(number = 581, pointer = PFN_cuGraphRemoveDependencies_v2)]
     pub fn cuGraphRemoveDependencies_v2(
         hGraph: CUgraph,
         from: *const CUgraphNode,
@@ -3094,7 +3094,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 657, pointer = PFN_cuGraphExecGetId)]
+    #[symbol(number = 657, pointer = PFN_cuGraphExecGetId)]
     pub fn cuGraphExecGetId(hGraphExec: CUgraphExec, graphId: *mut c_uint) -> CUresult;
 
     /// Gets the number by which [`cuGraphDebugDotPrint`] refers to a graph.
@@ -3103,7 +3103,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 658, pointer = PFN_cuGraphGetId)]
+    #[symbol(number = 658, pointer = PFN_cuGraphGetId)]
     pub fn cuGraphGetId(hGraph: CUgraph, graphId: *mut c_uint) -> CUresult;
 
     /// Gets the graph, or the child graph, that a node is directly in.
@@ -3112,7 +3112,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
+    #[symbol(number = 659, pointer = PFN_cuGraphNodeGetContainingGraph)]
     pub fn cuGraphNodeGetContainingGraph(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult;
 
     /// Gets the number that identifies a node within its graph.
@@ -3121,7 +3121,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 660, pointer = PFN_cuGraphNodeGetLocalId)]
+    #[symbol(number = 660, pointer = PFN_cuGraphNodeGetLocalId)]
     pub fn cuGraphNodeGetLocalId(hNode: CUgraphNode, nodeId: *mut c_uint) -> CUresult;
 
     /// Gets the number by which profilers and debuggers refer to a node.
@@ -3130,7 +3130,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 661, pointer = PFN_cuGraphNodeGetToolsId)]
+    #[symbol(number = 661, pointer = PFN_cuGraphNodeGetToolsId)]
     pub fn cuGraphNodeGetToolsId(hNode: CUgraphNode, toolsNodeId: *mut c_ulonglong) -> CUresult;
 
     /// Gets the parameters of a node of any type.
@@ -3141,7 +3141,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 671, pointer = PFN_cuGraphNodeGetParams)]
+    #[symbol(number = 671, pointer = PFN_cuGraphNodeGetParams)]
     pub fn cuGraphNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 
     /// Adds a node of any type to a graph.
@@ -3154,7 +3154,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 701, pointer = PFN_cuGraphAddNode_v3)]
+    #[symbol(number = 701, pointer = PFN_cuGraphAddNode_v3)]
     pub fn cuGraphAddNode_v3(
         phGraphNode: *mut CUgraphNode,
         hGraph: CUgraph,
@@ -3172,7 +3172,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 702, pointer = PFN_cuGraphNodeSetParams_v2)]
+    #[symbol(number = 702, pointer = PFN_cuGraphNodeSetParams_v2)]
     pub fn cuGraphNodeSetParams_v2(hNode: CUgraphNode, nodeParams: *mut CUgraphNodeParams) -> CUresult;
 }
 
@@ -3183,7 +3183,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 589, pointer = PFN_cuCtxFromGreenCtx)]
+    #[symbol(number = 589, pointer = PFN_cuCtxFromGreenCtx)]
     pub fn cuCtxFromGreenCtx(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult;
 
     /// Gets the resources of one type, such as the multiprocessors, that a context may use.
@@ -3192,7 +3192,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 590, pointer = PFN_cuCtxGetDevResource)]
+    #[symbol(number = 590, pointer = PFN_cuCtxGetDevResource)]
     pub fn cuCtxGetDevResource(
         hCtx: CUcontext,
         resource: *mut CUdevResource,
@@ -3205,7 +3205,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
-    #[export(symbol = 591, pointer = PFN_cuDevResourceGenerateDesc)]
+    #[symbol(number = 591, pointer = PFN_cuDevResourceGenerateDesc)]
     pub fn cuDevResourceGenerateDesc(
         phDesc: *mut CUdevResourceDesc,
         resources: *mut CUdevResource,
@@ -3223,7 +3223,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
-    #[export(symbol = 592, pointer = PFN_cuDevSmResourceSplitByCount)]
+    #[symbol(number = 592, pointer = PFN_cuDevSmResourceSplitByCount)]
     pub fn cuDevSmResourceSplitByCount(
         result: *mut CUdevResource,
         nbGroups: *mut c_uint,
@@ -3239,7 +3239,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 593, pointer = PFN_cuDeviceGetDevResource)]
+    #[symbol(number = 593, pointer = PFN_cuDeviceGetDevResource)]
     pub fn cuDeviceGetDevResource(
         device: CUdevice,
         resource: *mut CUdevResource,
@@ -3256,7 +3256,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 599, pointer = PFN_cuGreenCtxCreate)]
+    #[symbol(number = 599, pointer = PFN_cuGreenCtxCreate)]
     pub fn cuGreenCtxCreate(
         phCtx: *mut CUgreenCtx,
         desc: CUdevResourceDesc,
@@ -3270,7 +3270,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 600, pointer = PFN_cuGreenCtxDestroy)]
+    #[symbol(number = 600, pointer = PFN_cuGreenCtxDestroy)]
     pub fn cuGreenCtxDestroy(hCtx: CUgreenCtx) -> CUresult;
 
     /// Gets the resources of one type, such as the multiprocessors, that a green context may use.
@@ -3279,7 +3279,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 601, pointer = PFN_cuGreenCtxGetDevResource)]
+    #[symbol(number = 601, pointer = PFN_cuGreenCtxGetDevResource)]
     pub fn cuGreenCtxGetDevResource(
         hCtx: CUgreenCtx,
         resource: *mut CUdevResource,
@@ -3292,7 +3292,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 602, pointer = PFN_cuGreenCtxRecordEvent)]
+    #[symbol(number = 602, pointer = PFN_cuGreenCtxRecordEvent)]
     pub fn cuGreenCtxRecordEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
     /// Makes all later work of a green context wait for an event, without blocking the host.
@@ -3301,7 +3301,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
-    #[export(symbol = 603, pointer = PFN_cuGreenCtxWaitEvent)]
+    #[symbol(number = 603, pointer = PFN_cuGreenCtxWaitEvent)]
     pub fn cuGreenCtxWaitEvent(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult;
 
     /// Gets the green context of a stream, or null if it has none.
@@ -3310,7 +3310,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 609, pointer = PFN_cuStreamGetGreenCtx)]
+    #[symbol(number = 609, pointer = PFN_cuStreamGetGreenCtx)]
     pub fn cuStreamGetGreenCtx(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Creates a stream in a green context, whichever context is current.
@@ -3323,7 +3323,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 613, pointer = PFN_cuGreenCtxStreamCreate)]
+    #[symbol(number = 613, pointer = PFN_cuGreenCtxStreamCreate)]
     pub fn cuGreenCtxStreamCreate(
         phStream: *mut CUstream,
         greenCtx: CUgreenCtx,
@@ -3337,7 +3337,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 642, pointer = PFN_cuGreenCtxGetId)]
+    #[symbol(number = 642, pointer = PFN_cuGreenCtxGetId)]
     pub fn cuGreenCtxGetId(greenCtx: CUgreenCtx, greenCtxId: *mut c_ulonglong) -> CUresult;
 
     /// Divides a set of multiprocessors into `nbGroups` groups, each of which has its own entry in `groupParams`.
@@ -3350,7 +3350,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
-    #[export(symbol = 656, pointer = PFN_cuDevSmResourceSplit)]
+    #[symbol(number = 656, pointer = PFN_cuDevSmResourceSplit)]
     pub fn cuDevSmResourceSplit(
         result: *mut CUdevResource,
         nbGroups: c_uint,
@@ -3366,7 +3366,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 664, pointer = PFN_cuStreamGetDevResource)]
+    #[symbol(number = 664, pointer = PFN_cuStreamGetDevResource)]
     pub fn cuStreamGetDevResource(
         hStream: CUstream,
         resource: *mut CUdevResource,
@@ -3379,7 +3379,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 665, pointer = PFN_cuStreamGetDevResource_ptsz)]
+    #[symbol(number = 665, pointer = PFN_cuStreamGetDevResource_ptsz)]
     pub fn cuStreamGetDevResource_ptsz(
         hStream: CUstream,
         resource: *mut CUdevResource,
@@ -3394,7 +3394,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_FUNCTION_NOT_LOADED`]."]
-    #[export(symbol = 88, pointer = PFN_cuFuncGetAttribute)]
+    #[symbol(number = 88, pointer = PFN_cuFuncGetAttribute)]
     pub fn cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction) -> CUresult;
 
     /// Gets the module that a function came from, which the caller does not come to own.
@@ -3403,7 +3403,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 89, pointer = PFN_cuFuncGetModule)]
+    #[symbol(number = 89, pointer = PFN_cuFuncGetModule)]
     pub fn cuFuncGetModule(hmod: *mut CUmodule, hfunc: CUfunction) -> CUresult;
 
     /// Sets one property of a kernel in its context, such as its limit on dynamic shared memory.
@@ -3412,7 +3412,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 90, pointer = PFN_cuFuncSetAttribute)]
+    #[symbol(number = 90, pointer = PFN_cuFuncSetAttribute)]
     pub fn cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int) -> CUresult;
 
     /// Stores the dimensions of a block in a kernel, for [`cuLaunchGrid`].
@@ -3421,7 +3421,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 91, pointer = PFN_cuFuncSetBlockShape)]
+    #[symbol(number = 91, pointer = PFN_cuFuncSetBlockShape)]
     pub fn cuFuncSetBlockShape(hfunc: CUfunction, x: c_int, y: c_int, z: c_int) -> CUresult;
 
     /// Sets how a kernel prefers to divide on-chip memory between the L1 cache and shared memory.
@@ -3430,7 +3430,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 92, pointer = PFN_cuFuncSetCacheConfig)]
+    #[symbol(number = 92, pointer = PFN_cuFuncSetCacheConfig)]
     pub fn cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache) -> CUresult;
 
     /// Sets the width of shared memory's banks for a kernel, which is fixed on current GPUs.
@@ -3439,7 +3439,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
+    #[symbol(number = 93, pointer = PFN_cuFuncSetSharedMemConfig)]
     pub fn cuFuncSetSharedMemConfig(hfunc: CUfunction, config: CUsharedconfig) -> CUresult;
 
     /// Stores the bytes of dynamic shared memory in a kernel, for [`cuLaunchGrid`].
@@ -3448,7 +3448,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 94, pointer = PFN_cuFuncSetSharedSize)]
+    #[symbol(number = 94, pointer = PFN_cuFuncSetSharedSize)]
     pub fn cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint) -> CUresult;
 
     /// Launches one block of a kernel, with the block shape and arguments that earlier calls stored in it.
@@ -3459,7 +3459,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
-    #[export(symbol = 211, pointer = PFN_cuLaunch)]
+    #[symbol(number = 211, pointer = PFN_cuLaunch)]
     pub fn cuLaunch(f: CUfunction) -> CUresult;
 
     /// Enqueues a kernel whose blocks all run at once, so that they can synchronise with each other.
@@ -3472,7 +3472,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 212, pointer = PFN_cuLaunchCooperativeKernel)]
+    #[symbol(number = 212, pointer = PFN_cuLaunchCooperativeKernel)]
     pub fn cuLaunchCooperativeKernel(
         f: CUfunction,
         gridDimX: c_uint,
@@ -3495,7 +3495,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
-    #[export(symbol = 213, pointer = PFN_cuLaunchCooperativeKernelMultiDevice)]
+    #[symbol(number = 213, pointer = PFN_cuLaunchCooperativeKernelMultiDevice)]
     pub fn cuLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut CUDA_LAUNCH_PARAMS,
         numDevices: c_uint,
@@ -3512,7 +3512,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 214, pointer = PFN_cuLaunchCooperativeKernel_ptsz)]
+    #[symbol(number = 214, pointer = PFN_cuLaunchCooperativeKernel_ptsz)]
     pub fn cuLaunchCooperativeKernel_ptsz(
         f: CUfunction,
         gridDimX: c_uint,
@@ -3534,7 +3534,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
-    #[export(symbol = 215, pointer = PFN_cuLaunchGrid)]
+    #[symbol(number = 215, pointer = PFN_cuLaunchGrid)]
     pub fn cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int) -> CUresult;
 
     /// Launches a 2D grid of a kernel on a stream, with the block shape and arguments that earlier calls stored
@@ -3546,7 +3546,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
-    #[export(symbol = 216, pointer = PFN_cuLaunchGridAsync)]
+    #[symbol(number = 216, pointer = PFN_cuLaunchGridAsync)]
     pub fn cuLaunchGridAsync(f: CUfunction, grid_width: c_int, grid_height: c_int, hStream: CUstream) -> CUresult;
 
     /// Enqueues a call of a host function, which later work in the stream waits for.
@@ -3558,7 +3558,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 217, pointer = PFN_cuLaunchHostFunc)]
+    #[symbol(number = 217, pointer = PFN_cuLaunchHostFunc)]
     pub fn cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Enqueues a call of a host function, which later work in the stream waits for.
@@ -3570,7 +3570,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
+    #[symbol(number = 218, pointer = PFN_cuLaunchHostFunc_ptsz)]
     pub fn cuLaunchHostFunc_ptsz(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void) -> CUresult;
 
     /// Enqueues a kernel on a stream, as a grid of blocks that each get `sharedMemBytes` of dynamic shared
@@ -3589,7 +3589,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 219, pointer = PFN_cuLaunchKernel)]
+    #[symbol(number = 219, pointer = PFN_cuLaunchKernel)]
     pub fn cuLaunchKernel(
         f: CUfunction,
         gridDimX: c_uint,
@@ -3618,7 +3618,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 220, pointer = PFN_cuLaunchKernelEx)]
+    #[symbol(number = 220, pointer = PFN_cuLaunchKernelEx)]
     pub fn cuLaunchKernelEx(
         config: *const CUlaunchConfig,
         f: CUfunction,
@@ -3640,7 +3640,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 221, pointer = PFN_cuLaunchKernelEx_ptsz)]
+    #[symbol(number = 221, pointer = PFN_cuLaunchKernelEx_ptsz)]
     pub fn cuLaunchKernelEx_ptsz(
         config: *const CUlaunchConfig,
         f: CUfunction,
@@ -3664,7 +3664,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 222, pointer = PFN_cuLaunchKernel_ptsz)]
+    #[symbol(number = 222, pointer = PFN_cuLaunchKernel_ptsz)]
     pub fn cuLaunchKernel_ptsz(
         f: CUfunction,
         gridDimX: c_uint,
@@ -3686,7 +3686,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 402, pointer = PFN_cuOccupancyAvailableDynamicSMemPerBlock)]
+    #[symbol(number = 402, pointer = PFN_cuOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cuOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
         func: CUfunction,
@@ -3701,7 +3701,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 403, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor)]
+    #[symbol(number = 403, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
         func: CUfunction,
@@ -3718,7 +3718,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 404, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
+    #[symbol(number = 404, pointer = PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
         func: CUfunction,
@@ -3733,7 +3733,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CLUSTER_SIZE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 405, pointer = PFN_cuOccupancyMaxActiveClusters)]
+    #[symbol(number = 405, pointer = PFN_cuOccupancyMaxActiveClusters)]
     pub fn cuOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
         func: CUfunction,
@@ -3749,7 +3749,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 406, pointer = PFN_cuOccupancyMaxPotentialBlockSize)]
+    #[symbol(number = 406, pointer = PFN_cuOccupancyMaxPotentialBlockSize)]
     pub fn cuOccupancyMaxPotentialBlockSize(
         minGridSize: *mut c_int,
         blockSize: *mut c_int,
@@ -3770,7 +3770,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 407, pointer = PFN_cuOccupancyMaxPotentialBlockSizeWithFlags)]
+    #[symbol(number = 407, pointer = PFN_cuOccupancyMaxPotentialBlockSizeWithFlags)]
     pub fn cuOccupancyMaxPotentialBlockSizeWithFlags(
         minGridSize: *mut c_int,
         blockSize: *mut c_int,
@@ -3787,7 +3787,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 408, pointer = PFN_cuOccupancyMaxPotentialClusterSize)]
+    #[symbol(number = 408, pointer = PFN_cuOccupancyMaxPotentialClusterSize)]
     pub fn cuOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
         func: CUfunction,
@@ -3800,7 +3800,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 409, pointer = PFN_cuParamSetSize)]
+    #[symbol(number = 409, pointer = PFN_cuParamSetSize)]
     pub fn cuParamSetSize(hfunc: CUfunction, numbytes: c_uint) -> CUresult;
 
     /// Makes a texture reference available to a kernel, for [`cuLaunchGrid`].
@@ -3809,7 +3809,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 410, pointer = PFN_cuParamSetTexRef)]
+    #[symbol(number = 410, pointer = PFN_cuParamSetTexRef)]
     pub fn cuParamSetTexRef(hfunc: CUfunction, texunit: c_int, hTexRef: CUtexref) -> CUresult;
 
     /// Stores an `f32` at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
@@ -3818,7 +3818,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 411, pointer = PFN_cuParamSetf)]
+    #[symbol(number = 411, pointer = PFN_cuParamSetf)]
     pub fn cuParamSetf(hfunc: CUfunction, offset: c_int, value: f32) -> CUresult;
 
     /// Stores a 32-bit integer at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
@@ -3827,7 +3827,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 412, pointer = PFN_cuParamSeti)]
+    #[symbol(number = 412, pointer = PFN_cuParamSeti)]
     pub fn cuParamSeti(hfunc: CUfunction, offset: c_int, value: c_uint) -> CUresult;
 
     /// Copies `numbytes` bytes from the host address `ptr` to a byte offset in a kernel's arguments, for
@@ -3837,7 +3837,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 413, pointer = PFN_cuParamSetv)]
+    #[symbol(number = 413, pointer = PFN_cuParamSetv)]
     pub fn cuParamSetv(hfunc: CUfunction, offset: c_int, ptr: *mut c_void, numbytes: c_uint) -> CUresult;
 
     /// Gets a kernel's name, which may be mangled, as a C string that lives until its module is unloaded.
@@ -3846,7 +3846,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 574, pointer = PFN_cuFuncGetName)]
+    #[symbol(number = 574, pointer = PFN_cuFuncGetName)]
     pub fn cuFuncGetName(name: *mut *const c_char, hfunc: CUfunction) -> CUresult;
 
     /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
@@ -3855,7 +3855,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 596, pointer = PFN_cuFuncGetParamInfo)]
+    #[symbol(number = 596, pointer = PFN_cuFuncGetParamInfo)]
     pub fn cuFuncGetParamInfo(
         func: CUfunction,
         paramIndex: usize,
@@ -3869,7 +3869,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 597, pointer = PFN_cuFuncIsLoaded)]
+    #[symbol(number = 597, pointer = PFN_cuFuncIsLoaded)]
     pub fn cuFuncIsLoaded(state: *mut CUfunctionLoadingState, function: CUfunction) -> CUresult;
 
     /// Puts a kernel's code on the device now, so that its first launch does not have to.
@@ -3878,7 +3878,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 598, pointer = PFN_cuFuncLoad)]
+    #[symbol(number = 598, pointer = PFN_cuFuncLoad)]
     pub fn cuFuncLoad(function: CUfunction) -> CUresult;
 
     /// Gets the number of a kernel's parameters.
@@ -3887,7 +3887,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 670, pointer = PFN_cuFuncGetParamCount)]
+    #[symbol(number = 670, pointer = PFN_cuFuncGetParamCount)]
     pub fn cuFuncGetParamCount(func: CUfunction, paramCount: *mut usize) -> CUresult;
 
     /// Enqueues a call of a host function, which later work in the stream waits for.
@@ -3901,7 +3901,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 673, pointer = PFN_cuLaunchHostFunc_v2)]
+    #[symbol(number = 673, pointer = PFN_cuLaunchHostFunc_v2)]
     pub fn cuLaunchHostFunc_v2(
         hStream: CUstream,
         fn_: CUhostFn,
@@ -3920,7 +3920,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 674, pointer = PFN_cuLaunchHostFunc_v2_ptsz)]
+    #[symbol(number = 674, pointer = PFN_cuLaunchHostFunc_v2_ptsz)]
     pub fn cuLaunchHostFunc_v2_ptsz(
         hStream: CUstream,
         fn_: CUhostFn,
@@ -3939,7 +3939,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 1, pointer = PFN_cuArray3DCreate_v2)]
+    #[symbol(number = 1, pointer = PFN_cuArray3DCreate_v2)]
     pub fn cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR) -> CUresult;
 
     /// Gets the size and the format of any array.
@@ -3948,7 +3948,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
+    #[symbol(number = 3, pointer = PFN_cuArray3DGetDescriptor_v2)]
     pub fn cuArray3DGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
     /// Allocates a 1D or 2D array, which is device memory in an opaque layout for textures and surfaces.
@@ -3959,7 +3959,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 5, pointer = PFN_cuArrayCreate_v2)]
+    #[symbol(number = 5, pointer = PFN_cuArrayCreate_v2)]
     pub fn cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR) -> CUresult;
 
     /// Frees an array and its memory.
@@ -3968,7 +3968,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 6, pointer = PFN_cuArrayDestroy)]
+    #[symbol(number = 6, pointer = PFN_cuArrayDestroy)]
     pub fn cuArrayDestroy(hArray: CUarray) -> CUresult;
 
     /// Gets the size and the format of a 1D or 2D array.
@@ -3977,7 +3977,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
+    #[symbol(number = 8, pointer = PFN_cuArrayGetDescriptor_v2)]
     pub fn cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray) -> CUresult;
 
     /// Gets the size and the alignment in bytes of the memory that a deferred-mapping array needs.
@@ -3986,7 +3986,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 9, pointer = PFN_cuArrayGetMemoryRequirements)]
+    #[symbol(number = 9, pointer = PFN_cuArrayGetMemoryRequirements)]
     pub fn cuArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
         array: CUarray,
@@ -3999,7 +3999,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 10, pointer = PFN_cuArrayGetPlane)]
+    #[symbol(number = 10, pointer = PFN_cuArrayGetPlane)]
     pub fn cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint) -> CUresult;
 
     /// Gets the tile size and the mip tail of a sparse array.
@@ -4008,7 +4008,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 11, pointer = PFN_cuArrayGetSparseProperties)]
+    #[symbol(number = 11, pointer = PFN_cuArrayGetSparseProperties)]
     pub fn cuArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
         array: CUarray,
@@ -4020,7 +4020,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
+    #[symbol(number = 46, pointer = PFN_cuDeviceGetByPCIBusId)]
     pub fn cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char) -> CUresult;
 
     /// Writes a device's PCI address, with a final NUL, to the caller's buffer of `len` bytes.
@@ -4031,7 +4031,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 56, pointer = PFN_cuDeviceGetPCIBusId)]
+    #[symbol(number = 56, pointer = PFN_cuDeviceGetPCIBusId)]
     pub fn cuDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, dev: CUdevice) -> CUresult;
 
     /// Balances one [`cuIpcOpenMemHandle`], and unmaps the memory with the last.
@@ -4042,7 +4042,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 205, pointer = PFN_cuIpcCloseMemHandle)]
+    #[symbol(number = 205, pointer = PFN_cuIpcCloseMemHandle)]
     pub fn cuIpcCloseMemHandle(dptr: CUdeviceptr) -> CUresult;
 
     /// Gets a handle, as plain bytes, through which another process can use an event that has
@@ -4052,7 +4052,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 206, pointer = PFN_cuIpcGetEventHandle)]
+    #[symbol(number = 206, pointer = PFN_cuIpcGetEventHandle)]
     pub fn cuIpcGetEventHandle(pHandle: *mut CUipcEventHandle, event: CUevent) -> CUresult;
 
     /// Gets a handle, as plain bytes, through which another process can map the allocation that starts at `dptr`.
@@ -4061,7 +4061,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 207, pointer = PFN_cuIpcGetMemHandle)]
+    #[symbol(number = 207, pointer = PFN_cuIpcGetMemHandle)]
     pub fn cuIpcGetMemHandle(pHandle: *mut CUipcMemHandle, dptr: CUdeviceptr) -> CUresult;
 
     /// Opens another process's event, which the caller frees with [`cuEventDestroy`].
@@ -4070,7 +4070,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 208, pointer = PFN_cuIpcOpenEventHandle)]
+    #[symbol(number = 208, pointer = PFN_cuIpcOpenEventHandle)]
     pub fn cuIpcOpenEventHandle(phEvent: *mut CUevent, handle: CUipcEventHandle) -> CUresult;
 
     /// Maps another process's allocation into the current context.
@@ -4084,7 +4084,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_TOO_MANY_PEERS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
+    #[symbol(number = 210, pointer = PFN_cuIpcOpenMemHandle_v2)]
     pub fn cuIpcOpenMemHandle_v2(pdptr: *mut CUdeviceptr, handle: CUipcMemHandle, Flags: c_uint) -> CUresult;
 
     /// Allocates `bytesize` bytes of page-locked host memory, which copies faster and asynchronously.
@@ -4095,7 +4095,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 240, pointer = PFN_cuMemAllocHost_v2)]
+    #[symbol(number = 240, pointer = PFN_cuMemAllocHost_v2)]
     pub fn cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize) -> CUresult;
 
     /// Allocates `bytesize` bytes that the host and every device can access at one address, and that move on
@@ -4109,7 +4109,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 241, pointer = PFN_cuMemAllocManaged)]
+    #[symbol(number = 241, pointer = PFN_cuMemAllocManaged)]
     pub fn cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint) -> CUresult;
 
     /// Allocates device memory for `Height` rows, each padded for fast access, and gets the distance between rows
@@ -4122,7 +4122,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 243, pointer = PFN_cuMemAllocPitch_v2)]
+    #[symbol(number = 243, pointer = PFN_cuMemAllocPitch_v2)]
     pub fn cuMemAllocPitch_v2(
         dptr: *mut CUdeviceptr,
         pPitch: *mut usize,
@@ -4140,7 +4140,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 244, pointer = PFN_cuMemAlloc_v2)]
+    #[symbol(number = 244, pointer = PFN_cuMemAlloc_v2)]
     pub fn cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize) -> CUresult;
 
     /// Frees page-locked memory, where `p` is the host address that [`cuMemAllocHost`] or [`cuMemHostAlloc`]
@@ -4150,7 +4150,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 250, pointer = PFN_cuMemFreeHost)]
+    #[symbol(number = 250, pointer = PFN_cuMemFreeHost)]
     pub fn cuMemFreeHost(p: *mut c_void) -> CUresult;
 
     /// Frees device or managed memory, given the address at which its allocation starts.
@@ -4161,7 +4161,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 251, pointer = PFN_cuMemFree_v2)]
+    #[symbol(number = 251, pointer = PFN_cuMemFree_v2)]
     pub fn cuMemFree_v2(dptr: CUdeviceptr) -> CUresult;
 
     /// Gets the start and the size in bytes of the allocation that contains a device address.
@@ -4172,7 +4172,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 254, pointer = PFN_cuMemGetAddressRange_v2)]
+    #[symbol(number = 254, pointer = PFN_cuMemGetAddressRange_v2)]
     pub fn cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr) -> CUresult;
 
     /// Exports a range of device memory as a Linux dma-buf.
@@ -4186,7 +4186,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 257, pointer = PFN_cuMemGetHandleForAddressRange)]
+    #[symbol(number = 257, pointer = PFN_cuMemGetHandleForAddressRange)]
     pub fn cuMemGetHandleForAddressRange(
         handle: *mut c_void,
         dptr: CUdeviceptr,
@@ -4203,7 +4203,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 259, pointer = PFN_cuMemGetInfo_v2)]
+    #[symbol(number = 259, pointer = PFN_cuMemGetInfo_v2)]
     pub fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
 
     /// Allocates `bytesize` bytes of page-locked host memory, which copies faster and asynchronously, with flags.
@@ -4217,7 +4217,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 260, pointer = PFN_cuMemHostAlloc)]
+    #[symbol(number = 260, pointer = PFN_cuMemHostAlloc)]
     pub fn cuMemHostAlloc(pp: *mut *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Gets the address at which kernels can access the page-locked memory at the host address `p`.
@@ -4228,7 +4228,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
+    #[symbol(number = 262, pointer = PFN_cuMemHostGetDevicePointer_v2)]
     pub fn cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint) -> CUresult;
 
     /// Gets the flags with which the page-locked memory at the host address `p` was allocated.
@@ -4240,7 +4240,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 263, pointer = PFN_cuMemHostGetFlags)]
+    #[symbol(number = 263, pointer = PFN_cuMemHostGetFlags)]
     pub fn cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void) -> CUresult;
 
     /// Page-locks `bytesize` bytes of the caller's own memory at the host address `p`.
@@ -4254,7 +4254,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 265, pointer = PFN_cuMemHostRegister_v2)]
+    #[symbol(number = 265, pointer = PFN_cuMemHostRegister_v2)]
     pub fn cuMemHostRegister_v2(p: *mut c_void, bytesize: usize, Flags: c_uint) -> CUresult;
 
     /// Undoes [`cuMemHostRegister`], where `p` is the same host address.
@@ -4265,7 +4265,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED`]."]
-    #[export(symbol = 266, pointer = PFN_cuMemHostUnregister)]
+    #[symbol(number = 266, pointer = PFN_cuMemHostUnregister)]
     pub fn cuMemHostUnregister(p: *mut c_void) -> CUresult;
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
@@ -4274,7 +4274,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 283, pointer = PFN_cuMemPrefetchAsync_ptsz)]
+    #[symbol(number = 283, pointer = PFN_cuMemPrefetchAsync_ptsz)]
     pub fn cuMemPrefetchAsync_ptsz(
         devPtr: CUdeviceptr,
         count: usize,
@@ -4290,7 +4290,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 284, pointer = PFN_cuMemRangeGetAttribute)]
+    #[symbol(number = 284, pointer = PFN_cuMemRangeGetAttribute)]
     pub fn cuMemRangeGetAttribute(
         data: *mut c_void,
         dataSize: usize,
@@ -4308,7 +4308,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 285, pointer = PFN_cuMemRangeGetAttributes)]
+    #[symbol(number = 285, pointer = PFN_cuMemRangeGetAttributes)]
     pub fn cuMemRangeGetAttributes(
         data: *mut *mut c_void,
         dataSizes: *mut usize,
@@ -4324,7 +4324,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 290, pointer = PFN_cuMemcpy)]
+    #[symbol(number = 290, pointer = PFN_cuMemcpy)]
     pub fn cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
@@ -4334,7 +4334,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
+    #[symbol(number = 293, pointer = PFN_cuMemcpy2DAsync_v2)]
     pub fn cuMemcpy2DAsync_v2(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
     /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
@@ -4344,7 +4344,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
+    #[symbol(number = 294, pointer = PFN_cuMemcpy2DAsync_v2_ptsz)]
     pub fn cuMemcpy2DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream) -> CUresult;
 
     /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
@@ -4354,7 +4354,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
+    #[symbol(number = 296, pointer = PFN_cuMemcpy2DUnaligned_v2)]
     pub fn cuMemcpy2DUnaligned_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
@@ -4364,7 +4364,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
+    #[symbol(number = 297, pointer = PFN_cuMemcpy2DUnaligned_v2_ptds)]
     pub fn cuMemcpy2DUnaligned_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4373,7 +4373,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 298, pointer = PFN_cuMemcpy2D_v2)]
+    #[symbol(number = 298, pointer = PFN_cuMemcpy2D_v2)]
     pub fn cuMemcpy2D_v2(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4382,7 +4382,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
+    #[symbol(number = 299, pointer = PFN_cuMemcpy2D_v2_ptds)]
     pub fn cuMemcpy2D_v2_ptds(pCopy: *const CUDA_MEMCPY2D) -> CUresult;
 
     /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4391,7 +4391,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
+    #[symbol(number = 302, pointer = PFN_cuMemcpy3DAsync_v2)]
     pub fn cuMemcpy3DAsync_v2(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
     /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4400,7 +4400,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
+    #[symbol(number = 303, pointer = PFN_cuMemcpy3DAsync_v2_ptsz)]
     pub fn cuMemcpy3DAsync_v2_ptsz(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream) -> CUresult;
 
     /// Copies a box of bytes from one context to another, as `pCopy` describes.
@@ -4409,7 +4409,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 304, pointer = PFN_cuMemcpy3DPeer)]
+    #[symbol(number = 304, pointer = PFN_cuMemcpy3DPeer)]
     pub fn cuMemcpy3DPeer(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
     /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
@@ -4418,7 +4418,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
+    #[symbol(number = 305, pointer = PFN_cuMemcpy3DPeerAsync)]
     pub fn cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
     /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
@@ -4427,7 +4427,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
+    #[symbol(number = 306, pointer = PFN_cuMemcpy3DPeerAsync_ptsz)]
     pub fn cuMemcpy3DPeerAsync_ptsz(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream) -> CUresult;
 
     /// Copies a box of bytes from one context to another, as `pCopy` describes.
@@ -4436,7 +4436,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
+    #[symbol(number = 307, pointer = PFN_cuMemcpy3DPeer_ptds)]
     pub fn cuMemcpy3DPeer_ptds(pCopy: *const CUDA_MEMCPY3D_PEER) -> CUresult;
 
     /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4445,7 +4445,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 308, pointer = PFN_cuMemcpy3D_v2)]
+    #[symbol(number = 308, pointer = PFN_cuMemcpy3D_v2)]
     pub fn cuMemcpy3D_v2(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
@@ -4454,7 +4454,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
+    #[symbol(number = 309, pointer = PFN_cuMemcpy3D_v2_ptds)]
     pub fn cuMemcpy3D_v2_ptds(pCopy: *const CUDA_MEMCPY3D) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
@@ -4464,7 +4464,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 310, pointer = PFN_cuMemcpyAsync)]
+    #[symbol(number = 310, pointer = PFN_cuMemcpyAsync)]
     pub fn cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
@@ -4474,7 +4474,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
+    #[symbol(number = 311, pointer = PFN_cuMemcpyAsync_ptsz)]
     pub fn cuMemcpyAsync_ptsz(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream) -> CUresult;
 
     /// Copies `ByteCount` bytes from one 1D array to another.
@@ -4485,7 +4485,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 313, pointer = PFN_cuMemcpyAtoA_v2)]
+    #[symbol(number = 313, pointer = PFN_cuMemcpyAtoA_v2)]
     pub fn cuMemcpyAtoA_v2(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4502,7 +4502,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 314, pointer = PFN_cuMemcpyAtoA_v2_ptds)]
+    #[symbol(number = 314, pointer = PFN_cuMemcpyAtoA_v2_ptds)]
     pub fn cuMemcpyAtoA_v2_ptds(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4519,7 +4519,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 316, pointer = PFN_cuMemcpyAtoD_v2)]
+    #[symbol(number = 316, pointer = PFN_cuMemcpyAtoD_v2)]
     pub fn cuMemcpyAtoD_v2(
         dstDevice: CUdeviceptr,
         srcArray: CUarray,
@@ -4535,7 +4535,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 317, pointer = PFN_cuMemcpyAtoD_v2_ptds)]
+    #[symbol(number = 317, pointer = PFN_cuMemcpyAtoD_v2_ptds)]
     pub fn cuMemcpyAtoD_v2_ptds(
         dstDevice: CUdeviceptr,
         srcArray: CUarray,
@@ -4551,7 +4551,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 320, pointer = PFN_cuMemcpyAtoHAsync_v2)]
+    #[symbol(number = 320, pointer = PFN_cuMemcpyAtoHAsync_v2)]
     pub fn cuMemcpyAtoHAsync_v2(
         dstHost: *mut c_void,
         srcArray: CUarray,
@@ -4568,7 +4568,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 321, pointer = PFN_cuMemcpyAtoHAsync_v2_ptsz)]
+    #[symbol(number = 321, pointer = PFN_cuMemcpyAtoHAsync_v2_ptsz)]
     pub fn cuMemcpyAtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
         srcArray: CUarray,
@@ -4585,7 +4585,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 322, pointer = PFN_cuMemcpyAtoH_v2)]
+    #[symbol(number = 322, pointer = PFN_cuMemcpyAtoH_v2)]
     pub fn cuMemcpyAtoH_v2(
         dstHost: *mut c_void,
         srcArray: CUarray,
@@ -4601,7 +4601,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 323, pointer = PFN_cuMemcpyAtoH_v2_ptds)]
+    #[symbol(number = 323, pointer = PFN_cuMemcpyAtoH_v2_ptds)]
     pub fn cuMemcpyAtoH_v2_ptds(
         dstHost: *mut c_void,
         srcArray: CUarray,
@@ -4617,7 +4617,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 325, pointer = PFN_cuMemcpyDtoA_v2)]
+    #[symbol(number = 325, pointer = PFN_cuMemcpyDtoA_v2)]
     pub fn cuMemcpyDtoA_v2(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4633,7 +4633,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 326, pointer = PFN_cuMemcpyDtoA_v2_ptds)]
+    #[symbol(number = 326, pointer = PFN_cuMemcpyDtoA_v2_ptds)]
     pub fn cuMemcpyDtoA_v2_ptds(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4647,7 +4647,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 329, pointer = PFN_cuMemcpyDtoDAsync_v2)]
+    #[symbol(number = 329, pointer = PFN_cuMemcpyDtoDAsync_v2)]
     pub fn cuMemcpyDtoDAsync_v2(
         dstDevice: CUdeviceptr,
         srcDevice: CUdeviceptr,
@@ -4661,7 +4661,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 330, pointer = PFN_cuMemcpyDtoDAsync_v2_ptsz)]
+    #[symbol(number = 330, pointer = PFN_cuMemcpyDtoDAsync_v2_ptsz)]
     pub fn cuMemcpyDtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
         srcDevice: CUdeviceptr,
@@ -4675,7 +4675,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 331, pointer = PFN_cuMemcpyDtoD_v2)]
+    #[symbol(number = 331, pointer = PFN_cuMemcpyDtoD_v2)]
     pub fn cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
@@ -4684,7 +4684,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
+    #[symbol(number = 332, pointer = PFN_cuMemcpyDtoD_v2_ptds)]
     pub fn cuMemcpyDtoD_v2_ptds(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes from device memory to the host address `dstHost`.
@@ -4696,7 +4696,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 335, pointer = PFN_cuMemcpyDtoHAsync_v2)]
+    #[symbol(number = 335, pointer = PFN_cuMemcpyDtoHAsync_v2)]
     pub fn cuMemcpyDtoHAsync_v2(
         dstHost: *mut c_void,
         srcDevice: CUdeviceptr,
@@ -4713,7 +4713,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 336, pointer = PFN_cuMemcpyDtoHAsync_v2_ptsz)]
+    #[symbol(number = 336, pointer = PFN_cuMemcpyDtoHAsync_v2_ptsz)]
     pub fn cuMemcpyDtoHAsync_v2_ptsz(
         dstHost: *mut c_void,
         srcDevice: CUdeviceptr,
@@ -4727,7 +4727,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 337, pointer = PFN_cuMemcpyDtoH_v2)]
+    #[symbol(number = 337, pointer = PFN_cuMemcpyDtoH_v2)]
     pub fn cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
@@ -4736,7 +4736,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
+    #[symbol(number = 338, pointer = PFN_cuMemcpyDtoH_v2_ptds)]
     pub fn cuMemcpyDtoH_v2_ptds(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes from the host address `srcHost` to a 1D array.
@@ -4747,7 +4747,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 341, pointer = PFN_cuMemcpyHtoAAsync_v2)]
+    #[symbol(number = 341, pointer = PFN_cuMemcpyHtoAAsync_v2)]
     pub fn cuMemcpyHtoAAsync_v2(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4764,7 +4764,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 342, pointer = PFN_cuMemcpyHtoAAsync_v2_ptsz)]
+    #[symbol(number = 342, pointer = PFN_cuMemcpyHtoAAsync_v2_ptsz)]
     pub fn cuMemcpyHtoAAsync_v2_ptsz(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4781,7 +4781,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 343, pointer = PFN_cuMemcpyHtoA_v2)]
+    #[symbol(number = 343, pointer = PFN_cuMemcpyHtoA_v2)]
     pub fn cuMemcpyHtoA_v2(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4797,7 +4797,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 344, pointer = PFN_cuMemcpyHtoA_v2_ptds)]
+    #[symbol(number = 344, pointer = PFN_cuMemcpyHtoA_v2_ptds)]
     pub fn cuMemcpyHtoA_v2_ptds(
         dstArray: CUarray,
         dstOffset: usize,
@@ -4813,7 +4813,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 347, pointer = PFN_cuMemcpyHtoDAsync_v2)]
+    #[symbol(number = 347, pointer = PFN_cuMemcpyHtoDAsync_v2)]
     pub fn cuMemcpyHtoDAsync_v2(
         dstDevice: CUdeviceptr,
         srcHost: *const c_void,
@@ -4829,7 +4829,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 348, pointer = PFN_cuMemcpyHtoDAsync_v2_ptsz)]
+    #[symbol(number = 348, pointer = PFN_cuMemcpyHtoDAsync_v2_ptsz)]
     pub fn cuMemcpyHtoDAsync_v2_ptsz(
         dstDevice: CUdeviceptr,
         srcHost: *const c_void,
@@ -4845,7 +4845,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 349, pointer = PFN_cuMemcpyHtoD_v2)]
+    #[symbol(number = 349, pointer = PFN_cuMemcpyHtoD_v2)]
     pub fn cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Copies `ByteCount` bytes from the host address `srcHost` to device memory.
@@ -4856,7 +4856,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
+    #[symbol(number = 350, pointer = PFN_cuMemcpyHtoD_v2_ptds)]
     pub fn cuMemcpyHtoD_v2_ptds(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize) -> CUresult;
 
     /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's, in order with the work
@@ -4866,7 +4866,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 351, pointer = PFN_cuMemcpyPeer)]
+    #[symbol(number = 351, pointer = PFN_cuMemcpyPeer)]
     pub fn cuMemcpyPeer(
         dstDevice: CUdeviceptr,
         dstContext: CUcontext,
@@ -4881,7 +4881,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 352, pointer = PFN_cuMemcpyPeerAsync)]
+    #[symbol(number = 352, pointer = PFN_cuMemcpyPeerAsync)]
     pub fn cuMemcpyPeerAsync(
         dstDevice: CUdeviceptr,
         dstContext: CUcontext,
@@ -4897,7 +4897,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 353, pointer = PFN_cuMemcpyPeerAsync_ptsz)]
+    #[symbol(number = 353, pointer = PFN_cuMemcpyPeerAsync_ptsz)]
     pub fn cuMemcpyPeerAsync_ptsz(
         dstDevice: CUdeviceptr,
         dstContext: CUcontext,
@@ -4914,7 +4914,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 354, pointer = PFN_cuMemcpyPeer_ptds)]
+    #[symbol(number = 354, pointer = PFN_cuMemcpyPeer_ptds)]
     pub fn cuMemcpyPeer_ptds(
         dstDevice: CUdeviceptr,
         dstContext: CUcontext,
@@ -4929,7 +4929,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 355, pointer = PFN_cuMemcpy_ptds)]
+    #[symbol(number = 355, pointer = PFN_cuMemcpy_ptds)]
     pub fn cuMemcpy_ptds(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 16-bit value on a stream.
@@ -4940,7 +4940,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 357, pointer = PFN_cuMemsetD16Async)]
+    #[symbol(number = 357, pointer = PFN_cuMemsetD16Async)]
     pub fn cuMemsetD16Async(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 16-bit value on a stream.
@@ -4951,7 +4951,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
+    #[symbol(number = 358, pointer = PFN_cuMemsetD16Async_ptsz)]
     pub fn cuMemsetD16Async_ptsz(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 16-bit value on the default stream.
@@ -4962,7 +4962,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 359, pointer = PFN_cuMemsetD16_v2)]
+    #[symbol(number = 359, pointer = PFN_cuMemsetD16_v2)]
     pub fn cuMemsetD16_v2(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 16-bit value on the default stream.
@@ -4973,7 +4973,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
+    #[symbol(number = 360, pointer = PFN_cuMemsetD16_v2_ptds)]
     pub fn cuMemsetD16_v2_ptds(dstDevice: CUdeviceptr, us: c_ushort, N: usize) -> CUresult;
 
     /// Enqueues a fill of `Height` rows of device memory with a 16-bit value on a stream.
@@ -4984,7 +4984,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 362, pointer = PFN_cuMemsetD2D16Async)]
+    #[symbol(number = 362, pointer = PFN_cuMemsetD2D16Async)]
     pub fn cuMemsetD2D16Async(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5002,7 +5002,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 363, pointer = PFN_cuMemsetD2D16Async_ptsz)]
+    #[symbol(number = 363, pointer = PFN_cuMemsetD2D16Async_ptsz)]
     pub fn cuMemsetD2D16Async_ptsz(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5020,7 +5020,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 364, pointer = PFN_cuMemsetD2D16_v2)]
+    #[symbol(number = 364, pointer = PFN_cuMemsetD2D16_v2)]
     pub fn cuMemsetD2D16_v2(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5037,7 +5037,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 365, pointer = PFN_cuMemsetD2D16_v2_ptds)]
+    #[symbol(number = 365, pointer = PFN_cuMemsetD2D16_v2_ptds)]
     pub fn cuMemsetD2D16_v2_ptds(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5054,7 +5054,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 367, pointer = PFN_cuMemsetD2D32Async)]
+    #[symbol(number = 367, pointer = PFN_cuMemsetD2D32Async)]
     pub fn cuMemsetD2D32Async(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5072,7 +5072,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 368, pointer = PFN_cuMemsetD2D32Async_ptsz)]
+    #[symbol(number = 368, pointer = PFN_cuMemsetD2D32Async_ptsz)]
     pub fn cuMemsetD2D32Async_ptsz(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5090,7 +5090,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 369, pointer = PFN_cuMemsetD2D32_v2)]
+    #[symbol(number = 369, pointer = PFN_cuMemsetD2D32_v2)]
     pub fn cuMemsetD2D32_v2(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5107,7 +5107,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 370, pointer = PFN_cuMemsetD2D32_v2_ptds)]
+    #[symbol(number = 370, pointer = PFN_cuMemsetD2D32_v2_ptds)]
     pub fn cuMemsetD2D32_v2_ptds(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5124,7 +5124,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 372, pointer = PFN_cuMemsetD2D8Async)]
+    #[symbol(number = 372, pointer = PFN_cuMemsetD2D8Async)]
     pub fn cuMemsetD2D8Async(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5142,7 +5142,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 373, pointer = PFN_cuMemsetD2D8Async_ptsz)]
+    #[symbol(number = 373, pointer = PFN_cuMemsetD2D8Async_ptsz)]
     pub fn cuMemsetD2D8Async_ptsz(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5160,7 +5160,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 374, pointer = PFN_cuMemsetD2D8_v2)]
+    #[symbol(number = 374, pointer = PFN_cuMemsetD2D8_v2)]
     pub fn cuMemsetD2D8_v2(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5177,7 +5177,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 375, pointer = PFN_cuMemsetD2D8_v2_ptds)]
+    #[symbol(number = 375, pointer = PFN_cuMemsetD2D8_v2_ptds)]
     pub fn cuMemsetD2D8_v2_ptds(
         dstDevice: CUdeviceptr,
         dstPitch: usize,
@@ -5194,7 +5194,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 377, pointer = PFN_cuMemsetD32Async)]
+    #[symbol(number = 377, pointer = PFN_cuMemsetD32Async)]
     pub fn cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 32-bit value on a stream.
@@ -5205,7 +5205,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
+    #[symbol(number = 378, pointer = PFN_cuMemsetD32Async_ptsz)]
     pub fn cuMemsetD32Async_ptsz(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 32-bit value on the default stream.
@@ -5216,7 +5216,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 379, pointer = PFN_cuMemsetD32_v2)]
+    #[symbol(number = 379, pointer = PFN_cuMemsetD32_v2)]
     pub fn cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
     /// Enqueues a fill of device memory with `N` copies of a 32-bit value on the default stream.
@@ -5227,7 +5227,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
+    #[symbol(number = 380, pointer = PFN_cuMemsetD32_v2_ptds)]
     pub fn cuMemsetD32_v2_ptds(dstDevice: CUdeviceptr, ui: c_uint, N: usize) -> CUresult;
 
     /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
@@ -5236,7 +5236,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 382, pointer = PFN_cuMemsetD8Async)]
+    #[symbol(number = 382, pointer = PFN_cuMemsetD8Async)]
     pub fn cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
@@ -5245,7 +5245,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
+    #[symbol(number = 383, pointer = PFN_cuMemsetD8Async_ptsz)]
     pub fn cuMemsetD8Async_ptsz(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream) -> CUresult;
 
     /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
@@ -5254,7 +5254,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 384, pointer = PFN_cuMemsetD8_v2)]
+    #[symbol(number = 384, pointer = PFN_cuMemsetD8_v2)]
     pub fn cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
@@ -5263,7 +5263,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
+    #[symbol(number = 385, pointer = PFN_cuMemsetD8_v2_ptds)]
     pub fn cuMemsetD8_v2_ptds(dstDevice: CUdeviceptr, uc: c_uchar, N: usize) -> CUresult;
 
     /// Allocates an array with `numMipmapLevels` levels, each half as large along every axis as the one before.
@@ -5274,7 +5274,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 386, pointer = PFN_cuMipmappedArrayCreate)]
+    #[symbol(number = 386, pointer = PFN_cuMipmappedArrayCreate)]
     pub fn cuMipmappedArrayCreate(
         pHandle: *mut CUmipmappedArray,
         pMipmappedArrayDesc: *const CUDA_ARRAY3D_DESCRIPTOR,
@@ -5287,7 +5287,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 387, pointer = PFN_cuMipmappedArrayDestroy)]
+    #[symbol(number = 387, pointer = PFN_cuMipmappedArrayDestroy)]
     pub fn cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray) -> CUresult;
 
     /// Gets one level of a mipmapped array, as an array that the mipmapped one owns.
@@ -5296,7 +5296,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 388, pointer = PFN_cuMipmappedArrayGetLevel)]
+    #[symbol(number = 388, pointer = PFN_cuMipmappedArrayGetLevel)]
     pub fn cuMipmappedArrayGetLevel(
         pLevelArray: *mut CUarray,
         hMipmappedArray: CUmipmappedArray,
@@ -5309,7 +5309,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 389, pointer = PFN_cuMipmappedArrayGetMemoryRequirements)]
+    #[symbol(number = 389, pointer = PFN_cuMipmappedArrayGetMemoryRequirements)]
     pub fn cuMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS,
         mipmap: CUmipmappedArray,
@@ -5322,7 +5322,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 390, pointer = PFN_cuMipmappedArrayGetSparseProperties)]
+    #[symbol(number = 390, pointer = PFN_cuMipmappedArrayGetSparseProperties)]
     pub fn cuMipmappedArrayGetSparseProperties(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES,
         mipmap: CUmipmappedArray,
@@ -5337,7 +5337,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 414, pointer = PFN_cuPointerGetAttribute)]
+    #[symbol(number = 414, pointer = PFN_cuPointerGetAttribute)]
     pub fn cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr) -> CUresult;
 
     /// Gets several facts about the memory at an address.
@@ -5349,7 +5349,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 415, pointer = PFN_cuPointerGetAttributes)]
+    #[symbol(number = 415, pointer = PFN_cuPointerGetAttributes)]
     pub fn cuPointerGetAttributes(
         numAttributes: c_uint,
         attributes: *mut CUpointer_attribute,
@@ -5365,7 +5365,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 416, pointer = PFN_cuPointerSetAttribute)]
+    #[symbol(number = 416, pointer = PFN_cuPointerSetAttribute)]
     pub fn cuPointerSetAttribute(
         value: *const c_void,
         attribute: CUpointer_attribute,
@@ -5378,7 +5378,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 571, pointer = PFN_cuMemAdvise_v2)]
+    #[symbol(number = 571, pointer = PFN_cuMemAdvise_v2)]
     pub fn cuMemAdvise_v2(
         devPtr: CUdeviceptr,
         count: usize,
@@ -5394,7 +5394,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 572, pointer = PFN_cuMemPrefetchAsync_v2)]
+    #[symbol(number = 572, pointer = PFN_cuMemPrefetchAsync_v2)]
     pub fn cuMemPrefetchAsync_v2(
         devPtr: CUdeviceptr,
         count: usize,
@@ -5411,7 +5411,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 573, pointer = PFN_cuMemPrefetchAsync_v2_ptsz)]
+    #[symbol(number = 573, pointer = PFN_cuMemPrefetchAsync_v2_ptsz)]
     pub fn cuMemPrefetchAsync_v2_ptsz(
         devPtr: CUdeviceptr,
         count: usize,
@@ -5429,7 +5429,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 594, pointer = PFN_cuDeviceRegisterAsyncNotification)]
+    #[symbol(number = 594, pointer = PFN_cuDeviceRegisterAsyncNotification)]
     pub fn cuDeviceRegisterAsyncNotification(
         device: CUdevice,
         callbackFunc: CUasyncCallback,
@@ -5443,7 +5443,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
+    #[symbol(number = 595, pointer = PFN_cuDeviceUnregisterAsyncNotification)]
     pub fn cuDeviceUnregisterAsyncNotification(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult;
 
     /// Enqueues `count` independent decompressions on the GPU's decompression engine.
@@ -5456,7 +5456,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 624, pointer = PFN_cuMemBatchDecompressAsync)]
+    #[symbol(number = 624, pointer = PFN_cuMemBatchDecompressAsync)]
     pub fn cuMemBatchDecompressAsync(
         paramsArray: *mut CUmemDecompressParams,
         count: usize,
@@ -5475,7 +5475,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 625, pointer = PFN_cuMemBatchDecompressAsync_ptsz)]
+    #[symbol(number = 625, pointer = PFN_cuMemBatchDecompressAsync_ptsz)]
     pub fn cuMemBatchDecompressAsync_ptsz(
         paramsArray: *mut CUmemDecompressParams,
         count: usize,
@@ -5492,7 +5492,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 627, pointer = PFN_cuMemcpy3DBatchAsync_ptsz)]
+    #[symbol(number = 627, pointer = PFN_cuMemcpy3DBatchAsync_ptsz)]
     pub fn cuMemcpy3DBatchAsync_ptsz(
         numOps: usize,
         opList: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -5511,7 +5511,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 629, pointer = PFN_cuMemcpyBatchAsync_ptsz)]
+    #[symbol(number = 629, pointer = PFN_cuMemcpyBatchAsync_ptsz)]
     pub fn cuMemcpyBatchAsync_ptsz(
         dsts: *mut CUdeviceptr,
         srcs: *mut CUdeviceptr,
@@ -5531,7 +5531,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 643, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync)]
+    #[symbol(number = 643, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync)]
     pub fn cuMemDiscardAndPrefetchBatchAsync(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5550,7 +5550,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 644, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz)]
+    #[symbol(number = 644, pointer = PFN_cuMemDiscardAndPrefetchBatchAsync_ptsz)]
     pub fn cuMemDiscardAndPrefetchBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5571,7 +5571,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 645, pointer = PFN_cuMemDiscardBatchAsync)]
+    #[symbol(number = 645, pointer = PFN_cuMemDiscardBatchAsync)]
     pub fn cuMemDiscardBatchAsync(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5589,7 +5589,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 646, pointer = PFN_cuMemDiscardBatchAsync_ptsz)]
+    #[symbol(number = 646, pointer = PFN_cuMemDiscardBatchAsync_ptsz)]
     pub fn cuMemDiscardBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5608,7 +5608,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 649, pointer = PFN_cuMemPrefetchBatchAsync)]
+    #[symbol(number = 649, pointer = PFN_cuMemPrefetchBatchAsync)]
     pub fn cuMemPrefetchBatchAsync(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5630,7 +5630,7 @@ functions! {
     /// `flags` must be 0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
-    #[export(symbol = 650, pointer = PFN_cuMemPrefetchBatchAsync_ptsz)]
+    #[symbol(number = 650, pointer = PFN_cuMemPrefetchBatchAsync_ptsz)]
     pub fn cuMemPrefetchBatchAsync_ptsz(
         dptrs: *mut CUdeviceptr,
         sizes: *mut usize,
@@ -5650,7 +5650,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 652, pointer = PFN_cuMemcpy3DBatchAsync_v2)]
+    #[symbol(number = 652, pointer = PFN_cuMemcpy3DBatchAsync_v2)]
     pub fn cuMemcpy3DBatchAsync_v2(
         numOps: usize,
         opList: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -5666,7 +5666,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 653, pointer = PFN_cuMemcpy3DBatchAsync_v2_ptsz)]
+    #[symbol(number = 653, pointer = PFN_cuMemcpy3DBatchAsync_v2_ptsz)]
     pub fn cuMemcpy3DBatchAsync_v2_ptsz(
         numOps: usize,
         opList: *mut CUDA_MEMCPY3D_BATCH_OP,
@@ -5684,7 +5684,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 654, pointer = PFN_cuMemcpyBatchAsync_v2)]
+    #[symbol(number = 654, pointer = PFN_cuMemcpyBatchAsync_v2)]
     pub fn cuMemcpyBatchAsync_v2(
         dsts: *mut CUdeviceptr,
         srcs: *mut CUdeviceptr,
@@ -5706,7 +5706,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 655, pointer = PFN_cuMemcpyBatchAsync_v2_ptsz)]
+    #[symbol(number = 655, pointer = PFN_cuMemcpyBatchAsync_v2_ptsz)]
     pub fn cuMemcpyBatchAsync_v2_ptsz(
         dsts: *mut CUdeviceptr,
         srcs: *mut CUdeviceptr,
@@ -5726,7 +5726,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 675, pointer = PFN_cuMemcpy3DWithAttributesAsync)]
+    #[symbol(number = 675, pointer = PFN_cuMemcpy3DWithAttributesAsync)]
     pub fn cuMemcpy3DWithAttributesAsync(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
         flags: c_ulonglong,
@@ -5741,7 +5741,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 676, pointer = PFN_cuMemcpy3DWithAttributesAsync_ptsz)]
+    #[symbol(number = 676, pointer = PFN_cuMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cuMemcpy3DWithAttributesAsync_ptsz(
         op: *mut CUDA_MEMCPY3D_BATCH_OP,
         flags: c_ulonglong,
@@ -5754,7 +5754,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 677, pointer = PFN_cuMemcpyWithAttributesAsync)]
+    #[symbol(number = 677, pointer = PFN_cuMemcpyWithAttributesAsync)]
     pub fn cuMemcpyWithAttributesAsync(
         dst: CUdeviceptr,
         src: CUdeviceptr,
@@ -5769,7 +5769,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 678, pointer = PFN_cuMemcpyWithAttributesAsync_ptsz)]
+    #[symbol(number = 678, pointer = PFN_cuMemcpyWithAttributesAsync_ptsz)]
     pub fn cuMemcpyWithAttributesAsync_ptsz(
         dst: CUdeviceptr,
         src: CUdeviceptr,
@@ -5786,7 +5786,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 703, pointer = PFN_cuMemGetLocationInfo)]
+    #[symbol(number = 703, pointer = PFN_cuMemGetLocationInfo)]
     pub fn cuMemGetLocationInfo(
         ptr: CUdeviceptr,
         size: usize,
@@ -5803,7 +5803,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 19, pointer = PFN_cuCtxDisablePeerAccess)]
+    #[symbol(number = 19, pointer = PFN_cuCtxDisablePeerAccess)]
     pub fn cuCtxDisablePeerAccess(peerContext: CUcontext) -> CUresult;
 
     /// Lets the current context access the memory of `peerContext`, in that direction only.
@@ -5814,7 +5814,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED`], [`CUDA_ERROR_TOO_MANY_PEERS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 20, pointer = PFN_cuCtxEnablePeerAccess)]
+    #[symbol(number = 20, pointer = PFN_cuCtxEnablePeerAccess)]
     pub fn cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: c_uint) -> CUresult;
 
     /// Gets 1 if `dev` is able to access `peerDev`'s memory directly, and otherwise 0.
@@ -5823,7 +5823,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 42, pointer = PFN_cuDeviceCanAccessPeer)]
+    #[symbol(number = 42, pointer = PFN_cuDeviceCanAccessPeer)]
     pub fn cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice) -> CUresult;
 
     /// Gets one property of the link from one device to another.
@@ -5832,7 +5832,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 55, pointer = PFN_cuDeviceGetP2PAttribute)]
+    #[symbol(number = 55, pointer = PFN_cuDeviceGetP2PAttribute)]
     pub fn cuDeviceGetP2PAttribute(
         value: *mut c_int,
         attrib: CUdevice_P2PAttribute,
@@ -5848,7 +5848,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 562, pointer = PFN_cuMulticastAddDevice)]
+    #[symbol(number = 562, pointer = PFN_cuMulticastAddDevice)]
     pub fn cuMulticastAddDevice(mcHandle: CUmemGenericAllocationHandle, dev: CUdevice) -> CUresult;
 
     /// Binds `size` bytes of the memory that is mapped at `memptr` to a multicast object, at a byte offset.
@@ -5861,7 +5861,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
-    #[export(symbol = 563, pointer = PFN_cuMulticastBindAddr)]
+    #[symbol(number = 563, pointer = PFN_cuMulticastBindAddr)]
     pub fn cuMulticastBindAddr(
         mcHandle: CUmemGenericAllocationHandle,
         mcOffset: usize,
@@ -5880,7 +5880,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
-    #[export(symbol = 564, pointer = PFN_cuMulticastBindMem)]
+    #[symbol(number = 564, pointer = PFN_cuMulticastBindMem)]
     pub fn cuMulticastBindMem(
         mcHandle: CUmemGenericAllocationHandle,
         mcOffset: usize,
@@ -5898,7 +5898,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 565, pointer = PFN_cuMulticastCreate)]
+    #[symbol(number = 565, pointer = PFN_cuMulticastCreate)]
     pub fn cuMulticastCreate(
         mcHandle: *mut CUmemGenericAllocationHandle,
         prop: *const CUmulticastObjectProp,
@@ -5910,7 +5910,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 566, pointer = PFN_cuMulticastGetGranularity)]
+    #[symbol(number = 566, pointer = PFN_cuMulticastGetGranularity)]
     pub fn cuMulticastGetGranularity(
         granularity: *mut usize,
         prop: *const CUmulticastObjectProp,
@@ -5924,7 +5924,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 567, pointer = PFN_cuMulticastUnbind)]
+    #[symbol(number = 567, pointer = PFN_cuMulticastUnbind)]
     pub fn cuMulticastUnbind(
         mcHandle: CUmemGenericAllocationHandle,
         dev: CUdevice,
@@ -5942,7 +5942,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 641, pointer = PFN_cuDeviceGetP2PAtomicCapabilities)]
+    #[symbol(number = 641, pointer = PFN_cuDeviceGetP2PAtomicCapabilities)]
     pub fn cuDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
         operations: *const CUatomicOperation,
@@ -5961,7 +5961,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
-    #[export(symbol = 662, pointer = PFN_cuMulticastBindAddr_v2)]
+    #[symbol(number = 662, pointer = PFN_cuMulticastBindAddr_v2)]
     pub fn cuMulticastBindAddr_v2(
         mcHandle: CUmemGenericAllocationHandle,
         dev: CUdevice,
@@ -5981,7 +5981,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_MULTICAST_RESOURCE_FULL`]."]
-    #[export(symbol = 663, pointer = PFN_cuMulticastBindMem_v2)]
+    #[symbol(number = 663, pointer = PFN_cuMulticastBindMem_v2)]
     pub fn cuMulticastBindMem_v2(
         mcHandle: CUmemGenericAllocationHandle,
         dev: CUdevice,
@@ -6000,7 +6000,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
+    #[symbol(number = 683, pointer = PFN_cuLogicalEndpointAddDevice)]
     pub fn cuLogicalEndpointAddDevice(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult;
 
     /// Binds `size` bytes of the memory that is mapped at the device address `ptr` to a logical endpoint, at a
@@ -6014,7 +6014,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 684, pointer = PFN_cuLogicalEndpointBindAddr)]
+    #[symbol(number = 684, pointer = PFN_cuLogicalEndpointBindAddr)]
     pub fn cuLogicalEndpointBindAddr(
         leId: CUlogicalEndpointId,
         dev: CUdevice,
@@ -6034,7 +6034,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 685, pointer = PFN_cuLogicalEndpointBindMem)]
+    #[symbol(number = 685, pointer = PFN_cuLogicalEndpointBindMem)]
     pub fn cuLogicalEndpointBindMem(
         leId: CUlogicalEndpointId,
         dev: CUdevice,
@@ -6053,7 +6053,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 686, pointer = PFN_cuLogicalEndpointCreate)]
+    #[symbol(number = 686, pointer = PFN_cuLogicalEndpointCreate)]
     pub fn cuLogicalEndpointCreate(leId: CUlogicalEndpointId, prop: *const CUlogicalEndpointProp) -> CUresult;
 
     /// Detaches a logical endpoint from its ID, and unbinds this process's memory from it.
@@ -6062,7 +6062,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 687, pointer = PFN_cuLogicalEndpointDestroy)]
+    #[symbol(number = 687, pointer = PFN_cuLogicalEndpointDestroy)]
     pub fn cuLogicalEndpointDestroy(leId: CUlogicalEndpointId) -> CUresult;
 
     /// Exports a logical endpoint to other processes.
@@ -6073,7 +6073,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 688, pointer = PFN_cuLogicalEndpointExport)]
+    #[symbol(number = 688, pointer = PFN_cuLogicalEndpointExport)]
     pub fn cuLogicalEndpointExport(
         handle: *mut c_void,
         leId: CUlogicalEndpointId,
@@ -6087,7 +6087,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 689, pointer = PFN_cuLogicalEndpointGetLimits)]
+    #[symbol(number = 689, pointer = PFN_cuLogicalEndpointGetLimits)]
     pub fn cuLogicalEndpointGetLimits(
         bindAlignment: *mut cuuint64_t,
         maxSize: *mut cuuint64_t,
@@ -6103,7 +6103,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
+    #[symbol(number = 690, pointer = PFN_cuLogicalEndpointIdRelease)]
     pub fn cuLogicalEndpointIdRelease(baseLeId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Reserves `count` consecutive IDs for logical endpoints, which name memory across a fabric by an ID and an
@@ -6113,7 +6113,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
+    #[symbol(number = 691, pointer = PFN_cuLogicalEndpointIdReserve)]
     pub fn cuLogicalEndpointIdReserve(baseLeId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult;
 
     /// Attaches another process's logical endpoint to a reserved ID.
@@ -6124,7 +6124,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 692, pointer = PFN_cuLogicalEndpointImport)]
+    #[symbol(number = 692, pointer = PFN_cuLogicalEndpointImport)]
     pub fn cuLogicalEndpointImport(
         leId: CUlogicalEndpointId,
         handle: *const c_void,
@@ -6137,7 +6137,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 693, pointer = PFN_cuLogicalEndpointQuery)]
+    #[symbol(number = 693, pointer = PFN_cuLogicalEndpointQuery)]
     pub fn cuLogicalEndpointQuery(
         leId: CUlogicalEndpointId,
         count: cuuint32_t,
@@ -6150,7 +6150,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 694, pointer = PFN_cuLogicalEndpointUnbind)]
+    #[symbol(number = 694, pointer = PFN_cuLogicalEndpointUnbind)]
     pub fn cuLogicalEndpointUnbind(
         leId: CUlogicalEndpointId,
         dev: CUdevice,
@@ -6166,7 +6166,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 704, pointer = PFN_cuFabricCpyBatchAsync)]
+    #[symbol(number = 704, pointer = PFN_cuFabricCpyBatchAsync)]
     pub fn cuFabricCpyBatchAsync(
         numOps: usize,
         opList: *mut CUDA_FABRIC_COPY_BATCH_OP,
@@ -6182,7 +6182,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 705, pointer = PFN_cuFabricCpyBatchAsync_ptsz)]
+    #[symbol(number = 705, pointer = PFN_cuFabricCpyBatchAsync_ptsz)]
     pub fn cuFabricCpyBatchAsync_ptsz(
         numOps: usize,
         opList: *mut CUDA_FABRIC_COPY_BATCH_OP,
@@ -6201,7 +6201,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 235, pointer = PFN_cuMemAllocAsync)]
+    #[symbol(number = 235, pointer = PFN_cuMemAllocAsync)]
     pub fn cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Allocates `bytesize` bytes from the current pool of the stream's device, in stream order.
@@ -6213,7 +6213,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
+    #[symbol(number = 236, pointer = PFN_cuMemAllocAsync_ptsz)]
     pub fn cuMemAllocAsync_ptsz(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream) -> CUresult;
 
     /// Does what [`cuMemAllocAsync`] does, from the given pool.
@@ -6222,7 +6222,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 237, pointer = PFN_cuMemAllocFromPoolAsync)]
+    #[symbol(number = 237, pointer = PFN_cuMemAllocFromPoolAsync)]
     pub fn cuMemAllocFromPoolAsync(
         dptr: *mut CUdeviceptr,
         bytesize: usize,
@@ -6236,7 +6236,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 238, pointer = PFN_cuMemAllocFromPoolAsync_ptsz)]
+    #[symbol(number = 238, pointer = PFN_cuMemAllocFromPoolAsync_ptsz)]
     pub fn cuMemAllocFromPoolAsync_ptsz(
         dptr: *mut CUdeviceptr,
         bytesize: usize,
@@ -6250,7 +6250,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 248, pointer = PFN_cuMemFreeAsync)]
+    #[symbol(number = 248, pointer = PFN_cuMemFreeAsync)]
     pub fn cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
     /// Returns memory to its pool once the stream's earlier work has finished.
@@ -6259,7 +6259,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
+    #[symbol(number = 249, pointer = PFN_cuMemFreeAsync_ptsz)]
     pub fn cuMemFreeAsync_ptsz(dptr: CUdeviceptr, hStream: CUstream) -> CUresult;
 
     /// Creates a pool for stream-ordered allocations, which the caller frees with [`cuMemPoolDestroy`].
@@ -6268,7 +6268,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 271, pointer = PFN_cuMemPoolCreate)]
+    #[symbol(number = 271, pointer = PFN_cuMemPoolCreate)]
     pub fn cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps) -> CUresult;
 
     /// Frees a pool once all of its allocations are freed, without waiting for that.
@@ -6279,7 +6279,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 272, pointer = PFN_cuMemPoolDestroy)]
+    #[symbol(number = 272, pointer = PFN_cuMemPoolDestroy)]
     pub fn cuMemPoolDestroy(pool: CUmemoryPool) -> CUresult;
 
     /// Gets plain bytes through which another process can import one allocation of a shared pool.
@@ -6288,7 +6288,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 273, pointer = PFN_cuMemPoolExportPointer)]
+    #[symbol(number = 273, pointer = PFN_cuMemPoolExportPointer)]
     pub fn cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr) -> CUresult;
 
     /// Exports a pool to another process, as a kind of handle that the pool was created for.
@@ -6302,7 +6302,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 274, pointer = PFN_cuMemPoolExportToShareableHandle)]
+    #[symbol(number = 274, pointer = PFN_cuMemPoolExportToShareableHandle)]
     pub fn cuMemPoolExportToShareableHandle(
         handle_out: *mut c_void,
         pool: CUmemoryPool,
@@ -6315,7 +6315,7 @@ functions! {
     /// Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
-    #[export(symbol = 275, pointer = PFN_cuMemPoolGetAccess)]
+    #[symbol(number = 275, pointer = PFN_cuMemPoolGetAccess)]
     pub fn cuMemPoolGetAccess(
         flags: *mut CUmemAccess_flags,
         memPool: CUmemoryPool,
@@ -6330,7 +6330,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 276, pointer = PFN_cuMemPoolGetAttribute)]
+    #[symbol(number = 276, pointer = PFN_cuMemPoolGetAttribute)]
     pub fn cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
     /// Imports another process's pool, from which you can import allocations but not make any.
@@ -6344,7 +6344,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 277, pointer = PFN_cuMemPoolImportFromShareableHandle)]
+    #[symbol(number = 277, pointer = PFN_cuMemPoolImportFromShareableHandle)]
     pub fn cuMemPoolImportFromShareableHandle(
         pool_out: *mut CUmemoryPool,
         handle: *mut c_void,
@@ -6360,7 +6360,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 278, pointer = PFN_cuMemPoolImportPointer)]
+    #[symbol(number = 278, pointer = PFN_cuMemPoolImportPointer)]
     pub fn cuMemPoolImportPointer(
         ptr_out: *mut CUdeviceptr,
         pool: CUmemoryPool,
@@ -6373,7 +6373,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 279, pointer = PFN_cuMemPoolSetAccess)]
+    #[symbol(number = 279, pointer = PFN_cuMemPoolSetAccess)]
     pub fn cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Sets one setting or statistic of a pool.
@@ -6384,7 +6384,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 280, pointer = PFN_cuMemPoolSetAttribute)]
+    #[symbol(number = 280, pointer = PFN_cuMemPoolSetAttribute)]
     pub fn cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void) -> CUresult;
 
     /// Gives a pool's unused memory back to the system, but keeps at least `minBytesToKeep` bytes.
@@ -6393,7 +6393,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 281, pointer = PFN_cuMemPoolTrimTo)]
+    #[symbol(number = 281, pointer = PFN_cuMemPoolTrimTo)]
     pub fn cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult;
 
     /// Gets the pool that a location has from the start for one type of allocation, which the driver owns.
@@ -6402,7 +6402,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 647, pointer = PFN_cuMemGetDefaultMemPool)]
+    #[symbol(number = 647, pointer = PFN_cuMemGetDefaultMemPool)]
     pub fn cuMemGetDefaultMemPool(
         pool_out: *mut CUmemoryPool,
         location: *mut CUmemLocation,
@@ -6415,7 +6415,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 648, pointer = PFN_cuMemGetMemPool)]
+    #[symbol(number = 648, pointer = PFN_cuMemGetMemPool)]
     pub fn cuMemGetMemPool(
         pool: *mut CUmemoryPool,
         location: *mut CUmemLocation,
@@ -6428,7 +6428,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 651, pointer = PFN_cuMemSetMemPool)]
+    #[symbol(number = 651, pointer = PFN_cuMemSetMemPool)]
     pub fn cuMemSetMemPool(
         location: *mut CUmemLocation,
         type_: CUmemAllocationType,
@@ -6450,7 +6450,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
-    #[export(symbol = 224, pointer = PFN_cuLinkAddData_v2)]
+    #[symbol(number = 224, pointer = PFN_cuLinkAddData_v2)]
     pub fn cuLinkAddData_v2(
         state: CUlinkState,
         type_: CUjitInputType,
@@ -6473,7 +6473,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
-    #[export(symbol = 226, pointer = PFN_cuLinkAddFile_v2)]
+    #[symbol(number = 226, pointer = PFN_cuLinkAddFile_v2)]
     pub fn cuLinkAddFile_v2(
         state: CUlinkState,
         type_: CUjitInputType,
@@ -6491,7 +6491,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 227, pointer = PFN_cuLinkComplete)]
+    #[symbol(number = 227, pointer = PFN_cuLinkComplete)]
     pub fn cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize) -> CUresult;
 
     /// Starts a link of device code, which the caller frees with [`cuLinkDestroy`].
@@ -6505,7 +6505,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
-    #[export(symbol = 229, pointer = PFN_cuLinkCreate_v2)]
+    #[symbol(number = 229, pointer = PFN_cuLinkCreate_v2)]
     pub fn cuLinkCreate_v2(
         numOptions: c_uint,
         options: *mut CUjit_option,
@@ -6519,7 +6519,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 230, pointer = PFN_cuLinkDestroy)]
+    #[symbol(number = 230, pointer = PFN_cuLinkDestroy)]
     pub fn cuLinkDestroy(state: CUlinkState) -> CUresult;
 
     /// Finds a kernel in a module by its name, which is mangled unless the kernel is `extern "C"`.
@@ -6530,7 +6530,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 391, pointer = PFN_cuModuleGetFunction)]
+    #[symbol(number = 391, pointer = PFN_cuModuleGetFunction)]
     pub fn cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Gets the device address and the size in bytes of a module's global variable.
@@ -6541,7 +6541,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 393, pointer = PFN_cuModuleGetGlobal_v2)]
+    #[symbol(number = 393, pointer = PFN_cuModuleGetGlobal_v2)]
     pub fn cuModuleGetGlobal_v2(
         dptr: *mut CUdeviceptr,
         bytes: *mut usize,
@@ -6555,7 +6555,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 394, pointer = PFN_cuModuleGetLoadingMode)]
+    #[symbol(number = 394, pointer = PFN_cuModuleGetLoadingMode)]
     pub fn cuModuleGetLoadingMode(mode: *mut CUmoduleLoadingMode) -> CUresult;
 
     /// Finds a module's surface reference by its name.
@@ -6567,7 +6567,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 395, pointer = PFN_cuModuleGetSurfRef)]
+    #[symbol(number = 395, pointer = PFN_cuModuleGetSurfRef)]
     pub fn cuModuleGetSurfRef(pSurfRef: *mut CUsurfref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Finds a module's texture reference by its name.
@@ -6579,7 +6579,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 396, pointer = PFN_cuModuleGetTexRef)]
+    #[symbol(number = 396, pointer = PFN_cuModuleGetTexRef)]
     pub fn cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char) -> CUresult;
 
     /// Loads a cubin, fatbin or PTX file into the current context.
@@ -6590,7 +6590,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
-    #[export(symbol = 397, pointer = PFN_cuModuleLoad)]
+    #[symbol(number = 397, pointer = PFN_cuModuleLoad)]
     pub fn cuModuleLoad(module: *mut CUmodule, fname: *const c_char) -> CUresult;
 
     /// Loads a cubin, a fatbin or PTX into the current context from `image`, which is its host address.
@@ -6602,7 +6602,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
-    #[export(symbol = 398, pointer = PFN_cuModuleLoadData)]
+    #[symbol(number = 398, pointer = PFN_cuModuleLoadData)]
     pub fn cuModuleLoadData(module: *mut CUmodule, image: *const c_void) -> CUresult;
 
     /// Does what [`cuModuleLoadData`] does, with options for the PTX compiler.
@@ -6617,7 +6617,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
-    #[export(symbol = 399, pointer = PFN_cuModuleLoadDataEx)]
+    #[symbol(number = 399, pointer = PFN_cuModuleLoadDataEx)]
     pub fn cuModuleLoadDataEx(
         module: *mut CUmodule,
         image: *const c_void,
@@ -6632,7 +6632,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
-    #[export(symbol = 400, pointer = PFN_cuModuleLoadFatBinary)]
+    #[symbol(number = 400, pointer = PFN_cuModuleLoadFatBinary)]
     pub fn cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult;
 
     /// Removes a module from the current context, after which its functions and variables are not valid.
@@ -6641,7 +6641,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
-    #[export(symbol = 401, pointer = PFN_cuModuleUnload)]
+    #[symbol(number = 401, pointer = PFN_cuModuleUnload)]
     pub fn cuModuleUnload(hmod: CUmodule) -> CUresult;
 
     /// Gets one property of a kernel on a device, such as its register count.
@@ -6650,7 +6650,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 540, pointer = PFN_cuKernelGetAttribute)]
+    #[symbol(number = 540, pointer = PFN_cuKernelGetAttribute)]
     pub fn cuKernelGetAttribute(
         pi: *mut c_int,
         attrib: CUfunction_attribute,
@@ -6664,7 +6664,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 541, pointer = PFN_cuKernelGetFunction)]
+    #[symbol(number = 541, pointer = PFN_cuKernelGetFunction)]
     pub fn cuKernelGetFunction(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult;
 
     /// Sets one property of a kernel for every context on a device, such as its limit on dynamic shared memory.
@@ -6673,7 +6673,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 542, pointer = PFN_cuKernelSetAttribute)]
+    #[symbol(number = 542, pointer = PFN_cuKernelSetAttribute)]
     pub fn cuKernelSetAttribute(
         attrib: CUfunction_attribute,
         val: c_int,
@@ -6688,7 +6688,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 543, pointer = PFN_cuKernelSetCacheConfig)]
+    #[symbol(number = 543, pointer = PFN_cuKernelSetCacheConfig)]
     pub fn cuKernelSetCacheConfig(kernel: CUkernel, config: CUfunc_cache, dev: CUdevice) -> CUresult;
 
     /// Gets the address and the size in bytes of a library's global variable in the current context.
@@ -6699,7 +6699,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 544, pointer = PFN_cuLibraryGetGlobal)]
+    #[symbol(number = 544, pointer = PFN_cuLibraryGetGlobal)]
     pub fn cuLibraryGetGlobal(
         dptr: *mut CUdeviceptr,
         bytes: *mut usize,
@@ -6715,7 +6715,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 545, pointer = PFN_cuLibraryGetKernel)]
+    #[symbol(number = 545, pointer = PFN_cuLibraryGetKernel)]
     pub fn cuLibraryGetKernel(pKernel: *mut CUkernel, library: CUlibrary, name: *const c_char) -> CUresult;
 
     /// Gets the address and the size in bytes of a library's managed variable, which all devices share.
@@ -6726,7 +6726,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 546, pointer = PFN_cuLibraryGetManaged)]
+    #[symbol(number = 546, pointer = PFN_cuLibraryGetManaged)]
     pub fn cuLibraryGetManaged(
         dptr: *mut CUdeviceptr,
         bytes: *mut usize,
@@ -6742,7 +6742,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
-    #[export(symbol = 547, pointer = PFN_cuLibraryGetModule)]
+    #[symbol(number = 547, pointer = PFN_cuLibraryGetModule)]
     pub fn cuLibraryGetModule(pMod: *mut CUmodule, library: CUlibrary) -> CUresult;
 
     /// Finds a library's unified function by its name, and writes its address, which every device can use, to
@@ -6752,7 +6752,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 548, pointer = PFN_cuLibraryGetUnifiedFunction)]
+    #[symbol(number = 548, pointer = PFN_cuLibraryGetUnifiedFunction)]
     pub fn cuLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
         library: CUlibrary,
@@ -6772,7 +6772,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 549, pointer = PFN_cuLibraryLoadData)]
+    #[symbol(number = 549, pointer = PFN_cuLibraryLoadData)]
     pub fn cuLibraryLoadData(
         library: *mut CUlibrary,
         code: *const c_void,
@@ -6797,7 +6797,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 550, pointer = PFN_cuLibraryLoadFromFile)]
+    #[symbol(number = 550, pointer = PFN_cuLibraryLoadFromFile)]
     pub fn cuLibraryLoadFromFile(
         library: *mut CUlibrary,
         fileName: *const c_char,
@@ -6815,7 +6815,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 551, pointer = PFN_cuLibraryUnload)]
+    #[symbol(number = 551, pointer = PFN_cuLibraryUnload)]
     pub fn cuLibraryUnload(library: CUlibrary) -> CUresult;
 
     /// Gets a kernel's name, which may be mangled, as a C string that lives until its library is unloaded.
@@ -6824,7 +6824,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 582, pointer = PFN_cuKernelGetName)]
+    #[symbol(number = 582, pointer = PFN_cuKernelGetName)]
     pub fn cuKernelGetName(name: *mut *const c_char, hfunc: CUkernel) -> CUresult;
 
     /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
@@ -6833,7 +6833,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 604, pointer = PFN_cuKernelGetParamInfo)]
+    #[symbol(number = 604, pointer = PFN_cuKernelGetParamInfo)]
     pub fn cuKernelGetParamInfo(
         kernel: CUkernel,
         paramIndex: usize,
@@ -6847,7 +6847,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 605, pointer = PFN_cuLibraryEnumerateKernels)]
+    #[symbol(number = 605, pointer = PFN_cuLibraryEnumerateKernels)]
     pub fn cuLibraryEnumerateKernels(kernels: *mut CUkernel, numKernels: c_uint, lib: CUlibrary) -> CUresult;
 
     /// Gets the number of kernels in a library.
@@ -6856,7 +6856,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 606, pointer = PFN_cuLibraryGetKernelCount)]
+    #[symbol(number = 606, pointer = PFN_cuLibraryGetKernelCount)]
     pub fn cuLibraryGetKernelCount(count: *mut c_uint, lib: CUlibrary) -> CUresult;
 
     /// Writes the handles of up to `numFunctions` of a module's kernels to the caller's array.
@@ -6865,7 +6865,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 607, pointer = PFN_cuModuleEnumerateFunctions)]
+    #[symbol(number = 607, pointer = PFN_cuModuleEnumerateFunctions)]
     pub fn cuModuleEnumerateFunctions(
         functions: *mut CUfunction,
         numFunctions: c_uint,
@@ -6878,7 +6878,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 608, pointer = PFN_cuModuleGetFunctionCount)]
+    #[symbol(number = 608, pointer = PFN_cuModuleGetFunctionCount)]
     pub fn cuModuleGetFunctionCount(count: *mut c_uint, mod_: CUmodule) -> CUresult;
 
     /// Gets the library that a kernel came from.
@@ -6887,7 +6887,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 614, pointer = PFN_cuKernelGetLibrary)]
+    #[symbol(number = 614, pointer = PFN_cuKernelGetLibrary)]
     pub fn cuKernelGetLibrary(pLib: *mut CUlibrary, kernel: CUkernel) -> CUresult;
 
     /// Gets the number of a kernel's parameters.
@@ -6896,7 +6896,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 672, pointer = PFN_cuKernelGetParamCount)]
+    #[symbol(number = 672, pointer = PFN_cuKernelGetParamCount)]
     pub fn cuKernelGetParamCount(kernel: CUkernel, paramCount: *mut usize) -> CUresult;
 }
 
@@ -6909,7 +6909,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 96, pointer = PFN_cuGLCtxCreate_v2)]
+    #[symbol(number = 96, pointer = PFN_cuGLCtxCreate_v2)]
     pub fn cuGLCtxCreate_v2(pCtx: *mut CUcontext, Flags: c_uint, device: CUdevice) -> CUresult;
 
     /// Lists up to `cudaDeviceCount` of the devices that drive the current OpenGL context.
@@ -6918,7 +6918,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 98, pointer = PFN_cuGLGetDevices_v2)]
+    #[symbol(number = 98, pointer = PFN_cuGLGetDevices_v2)]
     pub fn cuGLGetDevices_v2(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut CUdevice,
@@ -6932,7 +6932,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`]."]
-    #[export(symbol = 99, pointer = PFN_cuGLInit)]
+    #[symbol(number = 99, pointer = PFN_cuGLInit)]
     pub fn cuGLInit() -> CUresult;
 
     /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
@@ -6942,7 +6942,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
-    #[export(symbol = 102, pointer = PFN_cuGLMapBufferObjectAsync_v2)]
+    #[symbol(number = 102, pointer = PFN_cuGLMapBufferObjectAsync_v2)]
     pub fn cuGLMapBufferObjectAsync_v2(
         dptr: *mut CUdeviceptr,
         size: *mut usize,
@@ -6957,7 +6957,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
-    #[export(symbol = 103, pointer = PFN_cuGLMapBufferObjectAsync_v2_ptsz)]
+    #[symbol(number = 103, pointer = PFN_cuGLMapBufferObjectAsync_v2_ptsz)]
     pub fn cuGLMapBufferObjectAsync_v2_ptsz(
         dptr: *mut CUdeviceptr,
         size: *mut usize,
@@ -6971,7 +6971,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
-    #[export(symbol = 104, pointer = PFN_cuGLMapBufferObject_v2)]
+    #[symbol(number = 104, pointer = PFN_cuGLMapBufferObject_v2)]
     pub fn cuGLMapBufferObject_v2(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
     /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
@@ -6980,7 +6980,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
-    #[export(symbol = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
+    #[symbol(number = 105, pointer = PFN_cuGLMapBufferObject_v2_ptds)]
     pub fn cuGLMapBufferObject_v2_ptds(dptr: *mut CUdeviceptr, size: *mut usize, buffer: GLuint) -> CUresult;
 
     /// Allows CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
@@ -6989,7 +6989,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
-    #[export(symbol = 106, pointer = PFN_cuGLRegisterBufferObject)]
+    #[symbol(number = 106, pointer = PFN_cuGLRegisterBufferObject)]
     pub fn cuGLRegisterBufferObject(buffer: GLuint) -> CUresult;
 
     /// Says whether CUDA will read or write an OpenGL buffer, from its next mapping on.
@@ -7000,7 +7000,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
+    #[symbol(number = 107, pointer = PFN_cuGLSetBufferObjectMapFlags)]
     pub fn cuGLSetBufferObjectMapFlags(buffer: GLuint, Flags: c_uint) -> CUresult;
 
     /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL.
@@ -7009,7 +7009,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 108, pointer = PFN_cuGLUnmapBufferObject)]
+    #[symbol(number = 108, pointer = PFN_cuGLUnmapBufferObject)]
     pub fn cuGLUnmapBufferObject(buffer: GLuint) -> CUresult;
 
     /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL in stream order.
@@ -7018,7 +7018,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
+    #[symbol(number = 109, pointer = PFN_cuGLUnmapBufferObjectAsync)]
     pub fn cuGLUnmapBufferObjectAsync(buffer: GLuint, hStream: CUstream) -> CUresult;
 
     /// Ends CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
@@ -7027,7 +7027,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 110, pointer = PFN_cuGLUnregisterBufferObject)]
+    #[symbol(number = 110, pointer = PFN_cuGLUnregisterBufferObject)]
     pub fn cuGLUnregisterBufferObject(buffer: GLuint) -> CUresult;
 
     /// Lets CUDA map an OpenGL buffer as device memory.
@@ -7040,7 +7040,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 189, pointer = PFN_cuGraphicsGLRegisterBuffer)]
+    #[symbol(number = 189, pointer = PFN_cuGraphicsGLRegisterBuffer)]
     pub fn cuGraphicsGLRegisterBuffer(
         pCudaResource: *mut CUgraphicsResource,
         buffer: GLuint,
@@ -7057,7 +7057,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
-    #[export(symbol = 190, pointer = PFN_cuGraphicsGLRegisterImage)]
+    #[symbol(number = 190, pointer = PFN_cuGraphicsGLRegisterImage)]
     pub fn cuGraphicsGLRegisterImage(
         pCudaResource: *mut CUgraphicsResource,
         image: GLuint,
@@ -7073,7 +7073,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 527, pointer = PFN_cuWGLGetDevice)]
+    #[symbol(number = 527, pointer = PFN_cuWGLGetDevice)]
     pub fn cuWGLGetDevice(pDevice: *mut CUdevice, hGpu: HGPUNV) -> CUresult;
 }
 
@@ -7083,7 +7083,7 @@ functions! {
     /// It writes the table's host address to `ppExportTable`, and the driver owns the table.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/>
-    #[export(symbol = 113, pointer = PFN_cuGetExportTable)]
+    #[symbol(number = 113, pointer = PFN_cuGetExportTable)]
     pub fn cuGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const CUuuid) -> CUresult;
 }
 
@@ -7095,7 +7095,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 417, pointer = PFN_cuProfilerInitialize)]
+    #[symbol(number = 417, pointer = PFN_cuProfilerInitialize)]
     pub fn cuProfilerInitialize(
         configFile: *const c_char,
         outputFile: *const c_char,
@@ -7108,7 +7108,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 418, pointer = PFN_cuProfilerStart)]
+    #[symbol(number = 418, pointer = PFN_cuProfilerStart)]
     pub fn cuProfilerStart() -> CUresult;
 
     /// Tells an attached profiler to stop collecting data for the current context.
@@ -7117,7 +7117,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 419, pointer = PFN_cuProfilerStop)]
+    #[symbol(number = 419, pointer = PFN_cuProfilerStop)]
     pub fn cuProfilerStop() -> CUresult;
 }
 
@@ -7130,7 +7130,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VERSION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 74, pointer = PFN_cuDriverGetVersion)]
+    #[symbol(number = 74, pointer = PFN_cuDriverGetVersion)]
     pub fn cuDriverGetVersion(driverVersion: *mut c_int) -> CUresult;
 
     /// Initialises the driver for this process, which nearly every other function needs first.
@@ -7143,7 +7143,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__INITIALIZE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_SYSTEM_DRIVER_MISMATCH`], [`CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE`]."]
-    #[export(symbol = 204, pointer = PFN_cuInit)]
+    #[symbol(number = 204, pointer = PFN_cuInit)]
     pub fn cuInit(Flags: c_uint) -> CUresult;
 
     /// Looks up a driver function by its name without a suffix, in the form that it had in `cudaVersion`.
@@ -7159,7 +7159,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 531, pointer = PFN_cuGetProcAddress_v2)]
+    #[symbol(number = 531, pointer = PFN_cuGetProcAddress_v2)]
     pub fn cuGetProcAddress_v2(
         symbol: *const c_char,
         pfn: *mut *mut c_void,
@@ -7181,7 +7181,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 422, pointer = PFN_cuStreamAddCallback)]
+    #[symbol(number = 422, pointer = PFN_cuStreamAddCallback)]
     pub fn cuStreamAddCallback(
         hStream: CUstream,
         callback: CUstreamCallback,
@@ -7200,7 +7200,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 423, pointer = PFN_cuStreamAddCallback_ptsz)]
+    #[symbol(number = 423, pointer = PFN_cuStreamAddCallback_ptsz)]
     pub fn cuStreamAddCallback_ptsz(
         hStream: CUstream,
         callback: CUstreamCallback,
@@ -7218,7 +7218,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 424, pointer = PFN_cuStreamAttachMemAsync)]
+    #[symbol(number = 424, pointer = PFN_cuStreamAttachMemAsync)]
     pub fn cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint) -> CUresult;
 
     /// Enqueues a change in which streams may access an allocation of managed memory.
@@ -7231,7 +7231,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 425, pointer = PFN_cuStreamAttachMemAsync_ptsz)]
+    #[symbol(number = 425, pointer = PFN_cuStreamAttachMemAsync_ptsz)]
     pub fn cuStreamAttachMemAsync_ptsz(
         hStream: CUstream,
         dptr: CUdeviceptr,
@@ -7250,7 +7250,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 427, pointer = PFN_cuStreamBatchMemOp_ptsz)]
+    #[symbol(number = 427, pointer = PFN_cuStreamBatchMemOp_ptsz)]
     pub fn cuStreamBatchMemOp_ptsz(
         stream: CUstream,
         count: c_uint,
@@ -7268,7 +7268,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 428, pointer = PFN_cuStreamBatchMemOp_v2)]
+    #[symbol(number = 428, pointer = PFN_cuStreamBatchMemOp_v2)]
     pub fn cuStreamBatchMemOp_v2(
         stream: CUstream,
         count: c_uint,
@@ -7286,7 +7286,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 429, pointer = PFN_cuStreamBatchMemOp_v2_ptsz)]
+    #[symbol(number = 429, pointer = PFN_cuStreamBatchMemOp_v2_ptsz)]
     pub fn cuStreamBatchMemOp_v2_ptsz(
         stream: CUstream,
         count: c_uint,
@@ -7302,7 +7302,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
+    #[symbol(number = 431, pointer = PFN_cuStreamBeginCapture_ptsz)]
     pub fn cuStreamBeginCapture_ptsz(hStream: CUstream) -> CUresult;
 
     /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
@@ -7313,7 +7313,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 432, pointer = PFN_cuStreamBeginCapture_v2)]
+    #[symbol(number = 432, pointer = PFN_cuStreamBeginCapture_v2)]
     pub fn cuStreamBeginCapture_v2(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
     /// Makes a stream record its work into a new graph in place of running it, until [`cuStreamEndCapture`].
@@ -7324,7 +7324,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
+    #[symbol(number = 433, pointer = PFN_cuStreamBeginCapture_v2_ptsz)]
     pub fn cuStreamBeginCapture_v2_ptsz(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult;
 
     /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
@@ -7333,7 +7333,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 434, pointer = PFN_cuStreamCopyAttributes)]
+    #[symbol(number = 434, pointer = PFN_cuStreamCopyAttributes)]
     pub fn cuStreamCopyAttributes(dst: CUstream, src: CUstream) -> CUresult;
 
     /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
@@ -7342,7 +7342,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
+    #[symbol(number = 435, pointer = PFN_cuStreamCopyAttributes_ptsz)]
     pub fn cuStreamCopyAttributes_ptsz(dst: CUstream, src: CUstream) -> CUresult;
 
     /// Creates a stream, which is a queue of work that runs in order, in the current context.
@@ -7355,7 +7355,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 436, pointer = PFN_cuStreamCreate)]
+    #[symbol(number = 436, pointer = PFN_cuStreamCreate)]
     pub fn cuStreamCreate(phStream: *mut CUstream, Flags: c_uint) -> CUresult;
 
     /// Creates a stream whose kernels are scheduled by `priority`, where a smaller number runs first.
@@ -7368,7 +7368,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
-    #[export(symbol = 437, pointer = PFN_cuStreamCreateWithPriority)]
+    #[symbol(number = 437, pointer = PFN_cuStreamCreateWithPriority)]
     pub fn cuStreamCreateWithPriority(phStream: *mut CUstream, flags: c_uint, priority: c_int) -> CUresult;
 
     /// Frees a stream without waiting, and lets the work that is already in it finish.
@@ -7377,7 +7377,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 439, pointer = PFN_cuStreamDestroy_v2)]
+    #[symbol(number = 439, pointer = PFN_cuStreamDestroy_v2)]
     pub fn cuStreamDestroy_v2(hStream: CUstream) -> CUresult;
 
     /// Ends a capture, and gets its graph, which the caller frees with [`cuGraphDestroy`].
@@ -7388,7 +7388,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
-    #[export(symbol = 440, pointer = PFN_cuStreamEndCapture)]
+    #[symbol(number = 440, pointer = PFN_cuStreamEndCapture)]
     pub fn cuStreamEndCapture(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
     /// Ends a capture, and gets its graph, which the caller frees with [`cuGraphDestroy`].
@@ -7399,7 +7399,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
-    #[export(symbol = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
+    #[symbol(number = 441, pointer = PFN_cuStreamEndCapture_ptsz)]
     pub fn cuStreamEndCapture_ptsz(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult;
 
     /// Gets one attribute of a stream, in the member of the union that the attribute names.
@@ -7408,7 +7408,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 442, pointer = PFN_cuStreamGetAttribute)]
+    #[symbol(number = 442, pointer = PFN_cuStreamGetAttribute)]
     pub fn cuStreamGetAttribute(
         hStream: CUstream,
         attr: CUstreamAttrID,
@@ -7421,7 +7421,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 443, pointer = PFN_cuStreamGetAttribute_ptsz)]
+    #[symbol(number = 443, pointer = PFN_cuStreamGetAttribute_ptsz)]
     pub fn cuStreamGetAttribute_ptsz(
         hStream: CUstream,
         attr: CUstreamAttrID,
@@ -7437,7 +7437,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
-    #[export(symbol = 445, pointer = PFN_cuStreamGetCaptureInfo_ptsz)]
+    #[symbol(number = 445, pointer = PFN_cuStreamGetCaptureInfo_ptsz)]
     pub fn cuStreamGetCaptureInfo_ptsz(
         hStream: CUstream,
         captureStatus_out: *mut CUstreamCaptureStatus,
@@ -7453,7 +7453,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
-    #[export(symbol = 446, pointer = PFN_cuStreamGetCaptureInfo_v2)]
+    #[symbol(number = 446, pointer = PFN_cuStreamGetCaptureInfo_v2)]
     pub fn cuStreamGetCaptureInfo_v2(
         hStream: CUstream,
         captureStatus_out: *mut CUstreamCaptureStatus,
@@ -7472,7 +7472,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
-    #[export(symbol = 447, pointer = PFN_cuStreamGetCaptureInfo_v2_ptsz)]
+    #[symbol(number = 447, pointer = PFN_cuStreamGetCaptureInfo_v2_ptsz)]
     pub fn cuStreamGetCaptureInfo_v2_ptsz(
         hStream: CUstream,
         captureStatus_out: *mut CUstreamCaptureStatus,
@@ -7490,7 +7490,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 448, pointer = PFN_cuStreamGetCtx)]
+    #[symbol(number = 448, pointer = PFN_cuStreamGetCtx)]
     pub fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
     /// Gets the context that a stream belongs to.
@@ -7501,7 +7501,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
+    #[symbol(number = 449, pointer = PFN_cuStreamGetCtx_ptsz)]
     pub fn cuStreamGetCtx_ptsz(hStream: CUstream, pctx: *mut CUcontext) -> CUresult;
 
     /// Gets the flags that a stream was created with.
@@ -7512,7 +7512,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 450, pointer = PFN_cuStreamGetFlags)]
+    #[symbol(number = 450, pointer = PFN_cuStreamGetFlags)]
     pub fn cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
     /// Gets the flags that a stream was created with.
@@ -7523,7 +7523,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
+    #[symbol(number = 451, pointer = PFN_cuStreamGetFlags_ptsz)]
     pub fn cuStreamGetFlags_ptsz(hStream: CUstream, flags: *mut c_uint) -> CUresult;
 
     /// Gets the priority of a stream, after clamping.
@@ -7532,7 +7532,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 452, pointer = PFN_cuStreamGetPriority)]
+    #[symbol(number = 452, pointer = PFN_cuStreamGetPriority)]
     pub fn cuStreamGetPriority(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
     /// Gets the priority of a stream, after clamping.
@@ -7541,7 +7541,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
+    #[symbol(number = 453, pointer = PFN_cuStreamGetPriority_ptsz)]
     pub fn cuStreamGetPriority_ptsz(hStream: CUstream, priority: *mut c_int) -> CUresult;
 
     /// Tells whether a stream is capturing, and whether that capture is still valid.
@@ -7550,7 +7550,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
-    #[export(symbol = 454, pointer = PFN_cuStreamIsCapturing)]
+    #[symbol(number = 454, pointer = PFN_cuStreamIsCapturing)]
     pub fn cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
     /// Tells whether a stream is capturing, and whether that capture is still valid.
@@ -7559,7 +7559,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
-    #[export(symbol = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
+    #[symbol(number = 455, pointer = PFN_cuStreamIsCapturing_ptsz)]
     pub fn cuStreamIsCapturing_ptsz(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus) -> CUresult;
 
     /// Tells without blocking whether all the work in a stream has finished.
@@ -7570,7 +7570,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
-    #[export(symbol = 456, pointer = PFN_cuStreamQuery)]
+    #[symbol(number = 456, pointer = PFN_cuStreamQuery)]
     pub fn cuStreamQuery(hStream: CUstream) -> CUresult;
 
     /// Tells without blocking whether all the work in a stream has finished.
@@ -7581,7 +7581,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
-    #[export(symbol = 457, pointer = PFN_cuStreamQuery_ptsz)]
+    #[symbol(number = 457, pointer = PFN_cuStreamQuery_ptsz)]
     pub fn cuStreamQuery_ptsz(hStream: CUstream) -> CUresult;
 
     /// Sets one attribute of a stream, in the member of the union that the attribute names.
@@ -7590,7 +7590,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 458, pointer = PFN_cuStreamSetAttribute)]
+    #[symbol(number = 458, pointer = PFN_cuStreamSetAttribute)]
     pub fn cuStreamSetAttribute(
         hStream: CUstream,
         attr: CUstreamAttrID,
@@ -7603,7 +7603,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 459, pointer = PFN_cuStreamSetAttribute_ptsz)]
+    #[symbol(number = 459, pointer = PFN_cuStreamSetAttribute_ptsz)]
     pub fn cuStreamSetAttribute_ptsz(
         hStream: CUstream,
         attr: CUstreamAttrID,
@@ -7616,7 +7616,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 460, pointer = PFN_cuStreamSynchronize)]
+    #[symbol(number = 460, pointer = PFN_cuStreamSynchronize)]
     pub fn cuStreamSynchronize(hStream: CUstream) -> CUresult;
 
     /// Blocks until all the work in a stream has finished, and returns the error of any that failed.
@@ -7625,7 +7625,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
+    #[symbol(number = 461, pointer = PFN_cuStreamSynchronize_ptsz)]
     pub fn cuStreamSynchronize_ptsz(hStream: CUstream) -> CUresult;
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
@@ -7636,7 +7636,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 463, pointer = PFN_cuStreamUpdateCaptureDependencies_ptsz)]
+    #[symbol(number = 463, pointer = PFN_cuStreamUpdateCaptureDependencies_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_ptsz(
         hStream: CUstream,
         dependencies: *mut CUgraphNode,
@@ -7654,7 +7654,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 464, pointer = PFN_cuStreamWaitEvent)]
+    #[symbol(number = 464, pointer = PFN_cuStreamWaitEvent)]
     pub fn cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
     /// Makes all later work in a stream wait for an event's latest record, without blocking the host.
@@ -7667,7 +7667,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
+    #[symbol(number = 465, pointer = PFN_cuStreamWaitEvent_ptsz)]
     pub fn cuStreamWaitEvent_ptsz(hStream: CUstream, hEvent: CUevent, Flags: c_uint) -> CUresult;
 
     /// Enqueues a wait for a 32-bit value in device memory.
@@ -7681,7 +7681,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 467, pointer = PFN_cuStreamWaitValue32_ptsz)]
+    #[symbol(number = 467, pointer = PFN_cuStreamWaitValue32_ptsz)]
     pub fn cuStreamWaitValue32_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7699,7 +7699,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 468, pointer = PFN_cuStreamWaitValue32_v2)]
+    #[symbol(number = 468, pointer = PFN_cuStreamWaitValue32_v2)]
     pub fn cuStreamWaitValue32_v2(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7717,7 +7717,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 469, pointer = PFN_cuStreamWaitValue32_v2_ptsz)]
+    #[symbol(number = 469, pointer = PFN_cuStreamWaitValue32_v2_ptsz)]
     pub fn cuStreamWaitValue32_v2_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7736,7 +7736,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 471, pointer = PFN_cuStreamWaitValue64_ptsz)]
+    #[symbol(number = 471, pointer = PFN_cuStreamWaitValue64_ptsz)]
     pub fn cuStreamWaitValue64_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7754,7 +7754,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 472, pointer = PFN_cuStreamWaitValue64_v2)]
+    #[symbol(number = 472, pointer = PFN_cuStreamWaitValue64_v2)]
     pub fn cuStreamWaitValue64_v2(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7772,7 +7772,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 473, pointer = PFN_cuStreamWaitValue64_v2_ptsz)]
+    #[symbol(number = 473, pointer = PFN_cuStreamWaitValue64_v2_ptsz)]
     pub fn cuStreamWaitValue64_v2_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7791,7 +7791,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 475, pointer = PFN_cuStreamWriteValue32_ptsz)]
+    #[symbol(number = 475, pointer = PFN_cuStreamWriteValue32_ptsz)]
     pub fn cuStreamWriteValue32_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7807,7 +7807,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 476, pointer = PFN_cuStreamWriteValue32_v2)]
+    #[symbol(number = 476, pointer = PFN_cuStreamWriteValue32_v2)]
     pub fn cuStreamWriteValue32_v2(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7823,7 +7823,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 477, pointer = PFN_cuStreamWriteValue32_v2_ptsz)]
+    #[symbol(number = 477, pointer = PFN_cuStreamWriteValue32_v2_ptsz)]
     pub fn cuStreamWriteValue32_v2_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7842,7 +7842,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 479, pointer = PFN_cuStreamWriteValue64_ptsz)]
+    #[symbol(number = 479, pointer = PFN_cuStreamWriteValue64_ptsz)]
     pub fn cuStreamWriteValue64_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7858,7 +7858,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 480, pointer = PFN_cuStreamWriteValue64_v2)]
+    #[symbol(number = 480, pointer = PFN_cuStreamWriteValue64_v2)]
     pub fn cuStreamWriteValue64_v2(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7874,7 +7874,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEMOP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 481, pointer = PFN_cuStreamWriteValue64_v2_ptsz)]
+    #[symbol(number = 481, pointer = PFN_cuStreamWriteValue64_v2_ptsz)]
     pub fn cuStreamWriteValue64_v2_ptsz(
         stream: CUstream,
         addr: CUdeviceptr,
@@ -7888,7 +7888,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
+    #[symbol(number = 523, pointer = PFN_cuThreadExchangeStreamCaptureMode)]
     pub fn cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode) -> CUresult;
 
     /// Gets a number for a stream that no other has during this process.
@@ -7897,7 +7897,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 552, pointer = PFN_cuStreamGetId)]
+    #[symbol(number = 552, pointer = PFN_cuStreamGetId)]
     pub fn cuStreamGetId(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
     /// Gets a number for a stream that no other has during this process.
@@ -7906,7 +7906,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 553, pointer = PFN_cuStreamGetId_ptsz)]
+    #[symbol(number = 553, pointer = PFN_cuStreamGetId_ptsz)]
     pub fn cuStreamGetId_ptsz(hStream: CUstream, streamId: *mut c_ulonglong) -> CUresult;
 
     /// Makes a stream record its work into an existing graph, after the nodes in `dependencies`.
@@ -7915,7 +7915,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 583, pointer = PFN_cuStreamBeginCaptureToGraph)]
+    #[symbol(number = 583, pointer = PFN_cuStreamBeginCaptureToGraph)]
     pub fn cuStreamBeginCaptureToGraph(
         hStream: CUstream,
         hGraph: CUgraph,
@@ -7931,7 +7931,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 584, pointer = PFN_cuStreamBeginCaptureToGraph_ptsz)]
+    #[symbol(number = 584, pointer = PFN_cuStreamBeginCaptureToGraph_ptsz)]
     pub fn cuStreamBeginCaptureToGraph_ptsz(
         hStream: CUstream,
         hGraph: CUgraph,
@@ -7950,7 +7950,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
-    #[export(symbol = 585, pointer = PFN_cuStreamGetCaptureInfo_v3)]
+    #[symbol(number = 585, pointer = PFN_cuStreamGetCaptureInfo_v3)]
     pub fn cuStreamGetCaptureInfo_v3(
         hStream: CUstream,
         captureStatus_out: *mut CUstreamCaptureStatus,
@@ -7970,7 +7970,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
-    #[export(symbol = 586, pointer = PFN_cuStreamGetCaptureInfo_v3_ptsz)]
+    #[symbol(number = 586, pointer = PFN_cuStreamGetCaptureInfo_v3_ptsz)]
     pub fn cuStreamGetCaptureInfo_v3_ptsz(
         hStream: CUstream,
         captureStatus_out: *mut CUstreamCaptureStatus,
@@ -7989,7 +7989,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 587, pointer = PFN_cuStreamUpdateCaptureDependencies_v2)]
+    #[symbol(number = 587, pointer = PFN_cuStreamUpdateCaptureDependencies_v2)]
     pub fn cuStreamUpdateCaptureDependencies_v2(
         hStream: CUstream,
         dependencies: *mut CUgraphNode,
@@ -8006,7 +8006,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 588, pointer = PFN_cuStreamUpdateCaptureDependencies_v2_ptsz)]
+    #[symbol(number = 588, pointer = PFN_cuStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cuStreamUpdateCaptureDependencies_v2_ptsz(
         hStream: CUstream,
         dependencies: *mut CUgraphNode,
@@ -8023,7 +8023,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 615, pointer = PFN_cuStreamGetCtx_v2)]
+    #[symbol(number = 615, pointer = PFN_cuStreamGetCtx_v2)]
     pub fn cuStreamGetCtx_v2(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Gets the context that a stream belongs to.
@@ -8034,7 +8034,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
+    #[symbol(number = 616, pointer = PFN_cuStreamGetCtx_v2_ptsz)]
     pub fn cuStreamGetCtx_v2_ptsz(hStream: CUstream, pCtx: *mut CUcontext, pGreenCtx: *mut CUgreenCtx) -> CUresult;
 
     /// Gets the device that a stream runs on.
@@ -8043,7 +8043,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 630, pointer = PFN_cuStreamGetDevice)]
+    #[symbol(number = 630, pointer = PFN_cuStreamGetDevice)]
     pub fn cuStreamGetDevice(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Gets the device that a stream runs on.
@@ -8052,7 +8052,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
+    #[symbol(number = 631, pointer = PFN_cuStreamGetDevice_ptsz)]
     pub fn cuStreamGetDevice_ptsz(hStream: CUstream, device: *mut CUdevice) -> CUresult;
 
     /// Makes a stream record its work into a graphics API's command list in place of running it.
@@ -8061,7 +8061,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 679, pointer = PFN_cuStreamBeginCaptureToCig)]
+    #[symbol(number = 679, pointer = PFN_cuStreamBeginCaptureToCig)]
     pub fn cuStreamBeginCaptureToCig(
         hStream: CUstream,
         streamCigCaptureParams: *mut CUstreamCigCaptureParams,
@@ -8073,7 +8073,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 680, pointer = PFN_cuStreamBeginCaptureToCig_ptsz)]
+    #[symbol(number = 680, pointer = PFN_cuStreamBeginCaptureToCig_ptsz)]
     pub fn cuStreamBeginCaptureToCig_ptsz(
         hStream: CUstream,
         streamCigCaptureParams: *mut CUstreamCigCaptureParams,
@@ -8087,7 +8087,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
-    #[export(symbol = 681, pointer = PFN_cuStreamEndCaptureToCig)]
+    #[symbol(number = 681, pointer = PFN_cuStreamEndCaptureToCig)]
     pub fn cuStreamEndCaptureToCig(hStream: CUstream) -> CUresult;
 
     /// Ends the recording into a graphics command list, which may then be submitted.
@@ -8098,7 +8098,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
-    #[export(symbol = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
+    #[symbol(number = 682, pointer = PFN_cuStreamEndCaptureToCig_ptsz)]
     pub fn cuStreamEndCaptureToCig_ptsz(hStream: CUstream) -> CUresult;
 
     /// Captures the same sequence of work into a graph again, to update its nodes.
@@ -8110,7 +8110,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 695, pointer = PFN_cuStreamBeginRecaptureToGraph)]
+    #[symbol(number = 695, pointer = PFN_cuStreamBeginRecaptureToGraph)]
     pub fn cuStreamBeginRecaptureToGraph(
         hStream: CUstream,
         mode: CUstreamCaptureMode,
@@ -8128,7 +8128,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 696, pointer = PFN_cuStreamBeginRecaptureToGraph_ptsz)]
+    #[symbol(number = 696, pointer = PFN_cuStreamBeginRecaptureToGraph_ptsz)]
     pub fn cuStreamBeginRecaptureToGraph_ptsz(
         hStream: CUstream,
         mode: CUstreamCaptureMode,
@@ -8149,7 +8149,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
+    #[symbol(number = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
     pub fn cuTensorMapEncodeIm2col(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,
@@ -8178,7 +8178,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
+    #[symbol(number = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,
@@ -8200,7 +8200,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
+    #[symbol(number = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
     /// Fills a tensor map that gathers a convolution's input pixels into columns, along the width only.
@@ -8213,7 +8213,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
+    #[symbol(number = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
     pub fn cuTensorMapEncodeIm2colWide(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,
@@ -8240,7 +8240,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 706, pointer = PFN_cuTensorMapSetAllocationClass)]
+    #[symbol(number = 706, pointer = PFN_cuTensorMapSetAllocationClass)]
     pub fn cuTensorMapSetAllocationClass(
         tensorMap: *mut CUtensorMap,
         allocClass: CUtensorMapAllocClass,
@@ -8257,7 +8257,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 482, pointer = PFN_cuSurfObjectCreate)]
+    #[symbol(number = 482, pointer = PFN_cuSurfObjectCreate)]
     pub fn cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC) -> CUresult;
 
     /// Frees a surface object, but not the memory behind it.
@@ -8266,7 +8266,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 483, pointer = PFN_cuSurfObjectDestroy)]
+    #[symbol(number = 483, pointer = PFN_cuSurfObjectDestroy)]
     pub fn cuSurfObjectDestroy(surfObject: CUsurfObject) -> CUresult;
 
     /// Tells which memory is behind a surface object.
@@ -8275,7 +8275,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
+    #[symbol(number = 484, pointer = PFN_cuSurfObjectGetResourceDesc)]
     pub fn cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject) -> CUresult;
 
     /// Gets the array that a module's surface reference is bound to.
@@ -8285,7 +8285,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 485, pointer = PFN_cuSurfRefGetArray)]
+    #[symbol(number = 485, pointer = PFN_cuSurfRefGetArray)]
     pub fn cuSurfRefGetArray(phArray: *mut CUarray, hSurfRef: CUsurfref) -> CUresult;
 
     /// Sets the array that a module's surface reference is bound to.
@@ -8297,7 +8297,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 486, pointer = PFN_cuSurfRefSetArray)]
+    #[symbol(number = 486, pointer = PFN_cuSurfRefSetArray)]
     pub fn cuSurfRefSetArray(hSurfRef: CUsurfref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
     /// Creates a handle through which kernels sample an array or linear memory.
@@ -8308,7 +8308,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 487, pointer = PFN_cuTexObjectCreate)]
+    #[symbol(number = 487, pointer = PFN_cuTexObjectCreate)]
     pub fn cuTexObjectCreate(
         pTexObject: *mut CUtexObject,
         pResDesc: *const CUDA_RESOURCE_DESC,
@@ -8322,7 +8322,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 488, pointer = PFN_cuTexObjectDestroy)]
+    #[symbol(number = 488, pointer = PFN_cuTexObjectDestroy)]
     pub fn cuTexObjectDestroy(texObject: CUtexObject) -> CUresult;
 
     /// Tells which memory is behind a texture object.
@@ -8331,7 +8331,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
+    #[symbol(number = 489, pointer = PFN_cuTexObjectGetResourceDesc)]
     pub fn cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Gets the view of its memory that a texture object was created with.
@@ -8340,7 +8340,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 490, pointer = PFN_cuTexObjectGetResourceViewDesc)]
+    #[symbol(number = 490, pointer = PFN_cuTexObjectGetResourceViewDesc)]
     pub fn cuTexObjectGetResourceViewDesc(
         pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC,
         texObject: CUtexObject,
@@ -8352,7 +8352,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
+    #[symbol(number = 491, pointer = PFN_cuTexObjectGetTextureDesc)]
     pub fn cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject) -> CUresult;
 
     /// Creates a texture reference outside any module, which the caller frees with [`cuTexRefDestroy`].
@@ -8362,7 +8362,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 492, pointer = PFN_cuTexRefCreate)]
+    #[symbol(number = 492, pointer = PFN_cuTexRefCreate)]
     pub fn cuTexRefCreate(pTexRef: *mut CUtexref) -> CUresult;
 
     /// Frees a texture reference that [`cuTexRefCreate`] made.
@@ -8372,7 +8372,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 493, pointer = PFN_cuTexRefDestroy)]
+    #[symbol(number = 493, pointer = PFN_cuTexRefDestroy)]
     pub fn cuTexRefDestroy(hTexRef: CUtexref) -> CUresult;
 
     /// Gets what a texture reference does with coordinates beyond the edge of one dimension.
@@ -8382,7 +8382,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 495, pointer = PFN_cuTexRefGetAddressMode)]
+    #[symbol(number = 495, pointer = PFN_cuTexRefGetAddressMode)]
     pub fn cuTexRefGetAddressMode(pam: *mut CUaddress_mode, hTexRef: CUtexref, dim: c_int) -> CUresult;
 
     /// Gets the device address that a texture reference is bound to.
@@ -8392,7 +8392,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 496, pointer = PFN_cuTexRefGetAddress_v2)]
+    #[symbol(number = 496, pointer = PFN_cuTexRefGetAddress_v2)]
     pub fn cuTexRefGetAddress_v2(pdptr: *mut CUdeviceptr, hTexRef: CUtexref) -> CUresult;
 
     /// Gets the array that a texture reference is bound to.
@@ -8402,7 +8402,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 497, pointer = PFN_cuTexRefGetArray)]
+    #[symbol(number = 497, pointer = PFN_cuTexRefGetArray)]
     pub fn cuTexRefGetArray(phArray: *mut CUarray, hTexRef: CUtexref) -> CUresult;
 
     /// Gets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
@@ -8412,7 +8412,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 498, pointer = PFN_cuTexRefGetBorderColor)]
+    #[symbol(number = 498, pointer = PFN_cuTexRefGetBorderColor)]
     pub fn cuTexRefGetBorderColor(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Gets whether a texture reference interpolates between elements.
@@ -8422,7 +8422,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 499, pointer = PFN_cuTexRefGetFilterMode)]
+    #[symbol(number = 499, pointer = PFN_cuTexRefGetFilterMode)]
     pub fn cuTexRefGetFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
     /// Gets how a texture reference treats coordinates and converts values.
@@ -8435,7 +8435,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 500, pointer = PFN_cuTexRefGetFlags)]
+    #[symbol(number = 500, pointer = PFN_cuTexRefGetFlags)]
     pub fn cuTexRefGetFlags(pFlags: *mut c_uint, hTexRef: CUtexref) -> CUresult;
 
     /// Gets the element type and the number of channels of a texture reference.
@@ -8445,7 +8445,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 501, pointer = PFN_cuTexRefGetFormat)]
+    #[symbol(number = 501, pointer = PFN_cuTexRefGetFormat)]
     pub fn cuTexRefGetFormat(
         pFormat: *mut CUarray_format,
         pNumChannels: *mut c_int,
@@ -8459,7 +8459,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
+    #[symbol(number = 502, pointer = PFN_cuTexRefGetMaxAnisotropy)]
     pub fn cuTexRefGetMaxAnisotropy(pmaxAniso: *mut c_int, hTexRef: CUtexref) -> CUresult;
 
     /// Gets whether a texture reference interpolates between mipmap levels.
@@ -8469,7 +8469,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
+    #[symbol(number = 503, pointer = PFN_cuTexRefGetMipmapFilterMode)]
     pub fn cuTexRefGetMipmapFilterMode(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult;
 
     /// Gets the offset that a texture reference adds to each mipmap level that it computes.
@@ -8479,7 +8479,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
+    #[symbol(number = 504, pointer = PFN_cuTexRefGetMipmapLevelBias)]
     pub fn cuTexRefGetMipmapLevelBias(pbias: *mut f32, hTexRef: CUtexref) -> CUresult;
 
     /// Gets the range of mipmap levels that a texture reference may use.
@@ -8489,7 +8489,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
+    #[symbol(number = 505, pointer = PFN_cuTexRefGetMipmapLevelClamp)]
     pub fn cuTexRefGetMipmapLevelClamp(
         pminMipmapLevelClamp: *mut f32,
         pmaxMipmapLevelClamp: *mut f32,
@@ -8503,7 +8503,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
+    #[symbol(number = 506, pointer = PFN_cuTexRefGetMipmappedArray)]
     pub fn cuTexRefGetMipmappedArray(phMipmappedArray: *mut CUmipmappedArray, hTexRef: CUtexref) -> CUresult;
 
     /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
@@ -8513,7 +8513,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
+    #[symbol(number = 509, pointer = PFN_cuTexRefSetAddress2D_v2)]
     pub fn cuTexRefSetAddress2D_v2(
         hTexRef: CUtexref,
         desc: *const CUDA_ARRAY_DESCRIPTOR,
@@ -8528,7 +8528,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
+    #[symbol(number = 510, pointer = PFN_cuTexRefSetAddress2D_v3)]
     pub fn cuTexRefSetAddress2D_v3(
         hTexRef: CUtexref,
         desc: *const CUDA_ARRAY_DESCRIPTOR,
@@ -8543,7 +8543,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 511, pointer = PFN_cuTexRefSetAddressMode)]
+    #[symbol(number = 511, pointer = PFN_cuTexRefSetAddressMode)]
     pub fn cuTexRefSetAddressMode(hTexRef: CUtexref, dim: c_int, am: CUaddress_mode) -> CUresult;
 
     /// Binds a texture reference to `bytes` bytes of device memory.
@@ -8555,7 +8555,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 512, pointer = PFN_cuTexRefSetAddress_v2)]
+    #[symbol(number = 512, pointer = PFN_cuTexRefSetAddress_v2)]
     pub fn cuTexRefSetAddress_v2(
         ByteOffset: *mut usize,
         hTexRef: CUtexref,
@@ -8572,7 +8572,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 513, pointer = PFN_cuTexRefSetArray)]
+    #[symbol(number = 513, pointer = PFN_cuTexRefSetArray)]
     pub fn cuTexRefSetArray(hTexRef: CUtexref, hArray: CUarray, Flags: c_uint) -> CUresult;
 
     /// Sets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
@@ -8582,7 +8582,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 514, pointer = PFN_cuTexRefSetBorderColor)]
+    #[symbol(number = 514, pointer = PFN_cuTexRefSetBorderColor)]
     pub fn cuTexRefSetBorderColor(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult;
 
     /// Sets whether a texture reference interpolates between elements.
@@ -8592,7 +8592,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 515, pointer = PFN_cuTexRefSetFilterMode)]
+    #[symbol(number = 515, pointer = PFN_cuTexRefSetFilterMode)]
     pub fn cuTexRefSetFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
     /// Sets how a texture reference treats coordinates and converts values.
@@ -8605,7 +8605,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 516, pointer = PFN_cuTexRefSetFlags)]
+    #[symbol(number = 516, pointer = PFN_cuTexRefSetFlags)]
     pub fn cuTexRefSetFlags(hTexRef: CUtexref, Flags: c_uint) -> CUresult;
 
     /// Sets the element type and the number of channels of a texture reference.
@@ -8615,7 +8615,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 517, pointer = PFN_cuTexRefSetFormat)]
+    #[symbol(number = 517, pointer = PFN_cuTexRefSetFormat)]
     pub fn cuTexRefSetFormat(hTexRef: CUtexref, fmt: CUarray_format, NumPackedComponents: c_int) -> CUresult;
 
     /// Sets the largest ratio of a texture reference's anisotropic filtering.
@@ -8625,7 +8625,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
+    #[symbol(number = 518, pointer = PFN_cuTexRefSetMaxAnisotropy)]
     pub fn cuTexRefSetMaxAnisotropy(hTexRef: CUtexref, maxAniso: c_uint) -> CUresult;
 
     /// Sets whether a texture reference interpolates between mipmap levels.
@@ -8635,7 +8635,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
+    #[symbol(number = 519, pointer = PFN_cuTexRefSetMipmapFilterMode)]
     pub fn cuTexRefSetMipmapFilterMode(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult;
 
     /// Sets the offset that a texture reference adds to each mipmap level that it computes.
@@ -8645,7 +8645,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
+    #[symbol(number = 520, pointer = PFN_cuTexRefSetMipmapLevelBias)]
     pub fn cuTexRefSetMipmapLevelBias(hTexRef: CUtexref, bias: f32) -> CUresult;
 
     /// Sets the range of mipmap levels that a texture reference may use.
@@ -8655,7 +8655,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
+    #[symbol(number = 521, pointer = PFN_cuTexRefSetMipmapLevelClamp)]
     pub fn cuTexRefSetMipmapLevelClamp(
         hTexRef: CUtexref,
         minMipmapLevelClamp: f32,
@@ -8671,7 +8671,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
+    #[symbol(number = 522, pointer = PFN_cuTexRefSetMipmappedArray)]
     pub fn cuTexRefSetMipmappedArray(
         hTexRef: CUtexref,
         hMipmappedArray: CUmipmappedArray,
@@ -8690,7 +8690,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 719, pointer = PFN_cuGraphicsVDPAURegisterOutputSurface)]
+    #[symbol(number = 719, pointer = PFN_cuGraphicsVDPAURegisterOutputSurface)]
     pub fn cuGraphicsVDPAURegisterOutputSurface(
         pCudaResource: *mut CUgraphicsResource,
         vdpSurface: u32,
@@ -8707,7 +8707,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
-    #[export(symbol = 720, pointer = PFN_cuGraphicsVDPAURegisterVideoSurface)]
+    #[symbol(number = 720, pointer = PFN_cuGraphicsVDPAURegisterVideoSurface)]
     pub fn cuGraphicsVDPAURegisterVideoSurface(
         pCudaResource: *mut CUgraphicsResource,
         vdpSurface: u32,
@@ -8724,7 +8724,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 722, pointer = PFN_cuVDPAUCtxCreate_v2)]
+    #[symbol(number = 722, pointer = PFN_cuVDPAUCtxCreate_v2)]
     pub fn cuVDPAUCtxCreate_v2(
         pCtx: *mut CUcontext,
         flags: c_uint,
@@ -8741,7 +8741,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 723, pointer = PFN_cuVDPAUGetDevice)]
+    #[symbol(number = 723, pointer = PFN_cuVDPAUGetDevice)]
     pub fn cuVDPAUGetDevice(
         pDevice: *mut CUdevice,
         vdpDevice: u32,
@@ -8756,7 +8756,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 231, pointer = PFN_cuMemAddressFree)]
+    #[symbol(number = 231, pointer = PFN_cuMemAddressFree)]
     pub fn cuMemAddressFree(ptr: CUdeviceptr, size: usize) -> CUresult;
 
     /// Reserves `size` bytes of device addresses, with no memory behind them yet.
@@ -8770,7 +8770,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 232, pointer = PFN_cuMemAddressReserve)]
+    #[symbol(number = 232, pointer = PFN_cuMemAddressReserve)]
     pub fn cuMemAddressReserve(
         ptr: *mut CUdeviceptr,
         size: usize,
@@ -8790,7 +8790,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 245, pointer = PFN_cuMemCreate)]
+    #[symbol(number = 245, pointer = PFN_cuMemCreate)]
     pub fn cuMemCreate(
         handle: *mut CUmemGenericAllocationHandle,
         size: usize,
@@ -8809,7 +8809,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 246, pointer = PFN_cuMemExportToShareableHandle)]
+    #[symbol(number = 246, pointer = PFN_cuMemExportToShareableHandle)]
     pub fn cuMemExportToShareableHandle(
         shareableHandle: *mut c_void,
         handle: CUmemGenericAllocationHandle,
@@ -8825,7 +8825,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 252, pointer = PFN_cuMemGetAccess)]
+    #[symbol(number = 252, pointer = PFN_cuMemGetAccess)]
     pub fn cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> CUresult;
 
     /// Gets the number of bytes of which sizes and addresses must be a multiple, for memory with these
@@ -8835,7 +8835,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 255, pointer = PFN_cuMemGetAllocationGranularity)]
+    #[symbol(number = 255, pointer = PFN_cuMemGetAllocationGranularity)]
     pub fn cuMemGetAllocationGranularity(
         granularity: *mut usize,
         prop: *const CUmemAllocationProp,
@@ -8848,7 +8848,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 256, pointer = PFN_cuMemGetAllocationPropertiesFromHandle)]
+    #[symbol(number = 256, pointer = PFN_cuMemGetAllocationPropertiesFromHandle)]
     pub fn cuMemGetAllocationPropertiesFromHandle(
         prop: *mut CUmemAllocationProp,
         handle: CUmemGenericAllocationHandle,
@@ -8863,7 +8863,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 267, pointer = PFN_cuMemImportFromShareableHandle)]
+    #[symbol(number = 267, pointer = PFN_cuMemImportFromShareableHandle)]
     pub fn cuMemImportFromShareableHandle(
         handle: *mut CUmemGenericAllocationHandle,
         osHandle: *mut c_void,
@@ -8880,7 +8880,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
-    #[export(symbol = 268, pointer = PFN_cuMemMap)]
+    #[symbol(number = 268, pointer = PFN_cuMemMap)]
     pub fn cuMemMap(
         ptr: CUdeviceptr,
         size: usize,
@@ -8895,7 +8895,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 269, pointer = PFN_cuMemMapArrayAsync)]
+    #[symbol(number = 269, pointer = PFN_cuMemMapArrayAsync)]
     pub fn cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
     /// Enqueues `count` changes to the physical memory behind sparse or deferred-mapping arrays.
@@ -8904,7 +8904,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
-    #[export(symbol = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
+    #[symbol(number = 270, pointer = PFN_cuMemMapArrayAsync_ptsz)]
     pub fn cuMemMapArrayAsync_ptsz(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream) -> CUresult;
 
     /// Drops a reference to physical memory, which is freed once it has neither references nor mappings.
@@ -8915,7 +8915,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 286, pointer = PFN_cuMemRelease)]
+    #[symbol(number = 286, pointer = PFN_cuMemRelease)]
     pub fn cuMemRelease(handle: CUmemGenericAllocationHandle) -> CUresult;
 
     /// Gets a new reference to the physical memory that is mapped at `addr`, which is the device address itself.
@@ -8926,7 +8926,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 287, pointer = PFN_cuMemRetainAllocationHandle)]
+    #[symbol(number = 287, pointer = PFN_cuMemRetainAllocationHandle)]
     pub fn cuMemRetainAllocationHandle(handle: *mut CUmemGenericAllocationHandle, addr: *mut c_void) -> CUresult;
 
     /// Sets for each of `count` locations whether it may read or write a mapped range.
@@ -8935,7 +8935,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 288, pointer = PFN_cuMemSetAccess)]
+    #[symbol(number = 288, pointer = PFN_cuMemSetAccess)]
     pub fn cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> CUresult;
 
     /// Removes whole mappings from a range of addresses, which stays reserved.
@@ -8944,6 +8944,6 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 289, pointer = PFN_cuMemUnmap)]
+    #[symbol(number = 289, pointer = PFN_cuMemUnmap)]
     pub fn cuMemUnmap(ptr: CUdeviceptr, size: usize) -> CUresult;
 }

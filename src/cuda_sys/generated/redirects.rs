@@ -227,7 +227,7 @@ forwarders! {
     /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
     /// [`cuDevicePrimaryCtxRetain`] in its place.
     ///
-    /// Calls the export [`cuCtxCreate_v2`].
+    /// Calls the symbol [`cuCtxCreate_v2`].
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -247,7 +247,7 @@ forwarders! {
     ///
     /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
     ///
-    /// Calls the export [`cuGraphInstantiate_v2`].
+    /// Calls the symbol [`cuGraphInstantiate_v2`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -270,7 +270,7 @@ forwarders! {
     ///
     /// The `_v2` form identifies a MIG instance, and not its whole GPU.
     ///
-    /// Calls the export [`legacy::cuDeviceGetUuid`].
+    /// Calls the symbol [`legacy::cuDeviceGetUuid`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`].
@@ -285,7 +285,7 @@ forwarders! {
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
     ///
-    /// Calls the export [`legacy::cuMemPrefetchAsync`].
+    /// Calls the symbol [`legacy::cuMemPrefetchAsync`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -305,7 +305,7 @@ forwarders! {
 
     /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
     ///
-    /// Calls the export [`legacy::cuMemAdvise`].
+    /// Calls the symbol [`legacy::cuMemAdvise`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_DEVICE`].
@@ -323,7 +323,7 @@ forwarders! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Calls the export [`legacy::cuStreamGetCaptureInfo`].
+    /// Calls the symbol [`legacy::cuStreamGetCaptureInfo`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`].
     ///
@@ -341,7 +341,7 @@ forwarders! {
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
     ///
-    /// Calls the export [`legacy::cuStreamUpdateCaptureDependencies`].
+    /// Calls the symbol [`legacy::cuStreamUpdateCaptureDependencies`].
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -365,7 +365,7 @@ forwarders! {
     ///
     /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
     ///
-    /// Calls the export [`legacy::cuEventElapsedTime`].
+    /// Calls the symbol [`legacy::cuEventElapsedTime`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`],
@@ -384,7 +384,7 @@ forwarders! {
     /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Calls the export [`legacy::cuStreamWaitValue32`].
+    /// Calls the symbol [`legacy::cuStreamWaitValue32`].
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -404,7 +404,7 @@ forwarders! {
     /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Calls the export [`legacy::cuStreamWaitValue64`].
+    /// Calls the symbol [`legacy::cuStreamWaitValue64`].
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -424,7 +424,7 @@ forwarders! {
     /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Calls the export [`legacy::cuStreamWriteValue32`].
+    /// Calls the symbol [`legacy::cuStreamWriteValue32`].
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -444,7 +444,7 @@ forwarders! {
     /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Calls the export [`legacy::cuStreamWriteValue64`].
+    /// Calls the symbol [`legacy::cuStreamWriteValue64`].
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -464,7 +464,7 @@ forwarders! {
     /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Calls the export [`legacy::cuStreamBatchMemOp`].
+    /// Calls the symbol [`legacy::cuStreamBatchMemOp`].
     ///
     /// `flags` must be 0.
     ///
@@ -489,7 +489,7 @@ forwarders! {
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
     /// are copied during this call.
     ///
-    /// Calls the export [`legacy::cuGraphAddKernelNode`].
+    /// Calls the symbol [`legacy::cuGraphAddKernelNode`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -512,7 +512,7 @@ forwarders! {
     ///
     /// The node owns the arrays.
     ///
-    /// Calls the export [`legacy::cuGraphKernelNodeGetParams`].
+    /// Calls the symbol [`legacy::cuGraphKernelNodeGetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -529,7 +529,7 @@ forwarders! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Calls the export [`legacy::cuGraphKernelNodeSetParams`].
+    /// Calls the symbol [`legacy::cuGraphKernelNodeSetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`].
@@ -550,7 +550,7 @@ forwarders! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Calls the export [`legacy::cuGraphGetEdges`].
+    /// Calls the symbol [`legacy::cuGraphGetEdges`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -573,7 +573,7 @@ forwarders! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Calls the export [`legacy::cuGraphNodeGetDependencies`].
+    /// Calls the symbol [`legacy::cuGraphNodeGetDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -595,7 +595,7 @@ forwarders! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Calls the export [`legacy::cuGraphNodeGetDependentNodes`].
+    /// Calls the symbol [`legacy::cuGraphNodeGetDependentNodes`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -614,7 +614,7 @@ forwarders! {
 
     /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Calls the export [`legacy::cuGraphAddDependencies`].
+    /// Calls the symbol [`legacy::cuGraphAddDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -633,7 +633,7 @@ forwarders! {
 
     /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Calls the export [`legacy::cuGraphRemoveDependencies`].
+    /// Calls the symbol [`legacy::cuGraphRemoveDependencies`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -654,7 +654,7 @@ forwarders! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Calls the export [`legacy::cuGraphExecKernelNodeSetParams`].
+    /// Calls the symbol [`legacy::cuGraphExecKernelNodeSetParams`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`].
     ///
@@ -675,7 +675,7 @@ forwarders! {
     ///
     /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
     ///
-    /// Calls the export [`legacy::cuGraphExecUpdate`].
+    /// Calls the symbol [`legacy::cuGraphExecUpdate`].
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`].
     ///
@@ -698,7 +698,7 @@ forwarders! {
     /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
     /// result through.
     ///
-    /// Calls the export [`legacy::cuGetProcAddress`].
+    /// Calls the symbol [`legacy::cuGetProcAddress`].
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
@@ -725,7 +725,7 @@ forwarders! {
     /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
     /// `phGraph_out` with the address of its own array of body graphs.
     ///
-    /// Calls the export [`legacy::cuGraphAddNode`]. Since CUDA 12.2.
+    /// Calls the symbol [`legacy::cuGraphAddNode`]. Since CUDA 12.2.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`],
     /// [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`].
@@ -750,7 +750,7 @@ forwarders! {
     /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
     /// first index is 0.
     ///
-    /// Calls the export [`legacy::cuMemcpyBatchAsync`]. Since CUDA 12.8.
+    /// Calls the symbol [`legacy::cuMemcpyBatchAsync`]. Since CUDA 12.8.
     ///
     /// Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`],
     /// [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`].
@@ -775,7 +775,7 @@ forwarders! {
 
     /// Enqueues `numOps` independent 3D copies, which may run in any order.
     ///
-    /// Calls the export [`legacy::cuMemcpy3DBatchAsync`]. Since CUDA 12.8.
+    /// Calls the symbol [`legacy::cuMemcpy3DBatchAsync`]. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
     ///

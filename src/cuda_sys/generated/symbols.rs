@@ -4,24 +4,24 @@ use super::*;
 
 symbols! {
     pub enum Symbol {
-        /// It is the export `legacy::cuArray3DCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuArray3DCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArray3DCreate = 0,
         #[since(major = 11, minor = 8)]
         cuArray3DCreate_v2 = 1,
-        /// It is the export `legacy::cuArray3DGetDescriptor`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuArray3DGetDescriptor`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArray3DGetDescriptor = 2,
         #[since(major = 11, minor = 8)]
         cuArray3DGetDescriptor_v2 = 3,
-        /// It is the export `legacy::cuArrayCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuArrayCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArrayCreate = 4,
         #[since(major = 11, minor = 8)]
         cuArrayCreate_v2 = 5,
         #[since(major = 11, minor = 8)]
         cuArrayDestroy = 6,
-        /// It is the export `legacy::cuArrayGetDescriptor`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuArrayGetDescriptor`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuArrayGetDescriptor = 7,
         #[since(major = 11, minor = 8)]
@@ -35,7 +35,7 @@ symbols! {
         /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuCtxAttach = 12,
-        /// It is the export `legacy::cuCtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxCreate = 13,
         /// Deprecated since 4.0.
@@ -44,7 +44,7 @@ symbols! {
         /// Deprecated since 4.0.
         #[since(major = 11, minor = 8)]
         cuCtxCreate_v3 = 15,
-        /// It is the export `legacy::cuCtxDestroy`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuCtxDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxDestroy = 16,
         #[since(major = 11, minor = 8)]
@@ -75,12 +75,12 @@ symbols! {
         cuCtxGetSharedMemConfig = 28,
         #[since(major = 11, minor = 8)]
         cuCtxGetStreamPriorityRange = 29,
-        /// It is the export `legacy::cuCtxPopCurrent`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuCtxPopCurrent`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxPopCurrent = 30,
         #[since(major = 11, minor = 8)]
         cuCtxPopCurrent_v2 = 31,
-        /// It is the export `legacy::cuCtxPushCurrent`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuCtxPushCurrent`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuCtxPushCurrent = 32,
         #[since(major = 11, minor = 8)]
@@ -138,7 +138,7 @@ symbols! {
         cuDeviceGetProperties = 57,
         #[since(major = 11, minor = 8)]
         cuDeviceGetTexture1DLinearMaxWidth = 58,
-        /// It is the export `legacy::cuDeviceGetUuid`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuDeviceGetUuid`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDeviceGetUuid = 59,
         #[since(major = 11, minor = 8)]
@@ -147,19 +147,19 @@ symbols! {
         cuDeviceGraphMemTrim = 61,
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxGetState = 62,
-        /// It is the export `legacy::cuDevicePrimaryCtxRelease`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuDevicePrimaryCtxRelease`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRelease = 63,
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRelease_v2 = 64,
-        /// It is the export `legacy::cuDevicePrimaryCtxReset`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuDevicePrimaryCtxReset`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxReset = 65,
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxReset_v2 = 66,
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxRetain = 67,
-        /// It is the export `legacy::cuDevicePrimaryCtxSetFlags`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuDevicePrimaryCtxSetFlags`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDevicePrimaryCtxSetFlags = 68,
         /// Deprecated since 4.0.
@@ -169,7 +169,7 @@ symbols! {
         cuDeviceSetGraphMemAttribute = 70,
         #[since(major = 11, minor = 8)]
         cuDeviceSetMemPool = 71,
-        /// It is the export `legacy::cuDeviceTotalMem`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuDeviceTotalMem`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuDeviceTotalMem = 72,
         #[since(major = 11, minor = 8)]
@@ -178,12 +178,12 @@ symbols! {
         cuDriverGetVersion = 74,
         #[since(major = 11, minor = 8)]
         cuEventCreate = 75,
-        /// It is the export `legacy::cuEventDestroy`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuEventDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuEventDestroy = 76,
         #[since(major = 11, minor = 8)]
         cuEventDestroy_v2 = 77,
-        /// It is the export `legacy::cuEventElapsedTime`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuEventElapsedTime`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuEventElapsedTime = 78,
         #[since(major = 11, minor = 8)]
@@ -221,13 +221,13 @@ symbols! {
         /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuFuncSetSharedSize = 94,
-        /// It is the export `legacy::cuGLCtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGLCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLCtxCreate = 95,
         /// Deprecated since 5.0.
         #[since(major = 11, minor = 8)]
         cuGLCtxCreate_v2 = 96,
-        /// It is the export `legacy::cuGLGetDevices`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGLGetDevices`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLGetDevices = 97,
         #[since(major = 11, minor = 8)]
@@ -235,10 +235,10 @@ symbols! {
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuGLInit = 99,
-        /// It is the export `legacy::cuGLMapBufferObject`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGLMapBufferObject`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObject = 100,
-        /// It is the export `legacy::cuGLMapBufferObjectAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGLMapBufferObjectAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGLMapBufferObjectAsync = 101,
         /// Deprecated since 3.0.
@@ -272,14 +272,14 @@ symbols! {
         cuGetErrorString = 112,
         #[since(major = 11, minor = 8)]
         cuGetExportTable = 113,
-        /// It is the export `legacy::cuGetProcAddress`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGetProcAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGetProcAddress = 114,
         #[since(major = 11, minor = 8)]
         cuGraphAddBatchMemOpNode = 115,
         #[since(major = 11, minor = 8)]
         cuGraphAddChildGraphNode = 116,
-        /// It is the export `legacy::cuGraphAddDependencies`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphAddDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphAddDependencies = 117,
         #[since(major = 11, minor = 8)]
@@ -294,7 +294,7 @@ symbols! {
         cuGraphAddExternalSemaphoresWaitNode = 122,
         #[since(major = 11, minor = 8)]
         cuGraphAddHostNode = 123,
-        /// It is the export `legacy::cuGraphAddKernelNode`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphAddKernelNode`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphAddKernelNode = 124,
         #[since(major = 11, minor = 8)]
@@ -345,14 +345,14 @@ symbols! {
         cuGraphExecExternalSemaphoresWaitNodeSetParams = 147,
         #[since(major = 11, minor = 8)]
         cuGraphExecHostNodeSetParams = 148,
-        /// It is the export `legacy::cuGraphExecKernelNodeSetParams`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphExecKernelNodeSetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphExecKernelNodeSetParams = 149,
         #[since(major = 11, minor = 8)]
         cuGraphExecMemcpyNodeSetParams = 150,
         #[since(major = 11, minor = 8)]
         cuGraphExecMemsetNodeSetParams = 151,
-        /// It is the export `legacy::cuGraphExecUpdate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphExecUpdate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphExecUpdate = 152,
         #[since(major = 11, minor = 8)]
@@ -363,7 +363,7 @@ symbols! {
         cuGraphExternalSemaphoresWaitNodeGetParams = 155,
         #[since(major = 11, minor = 8)]
         cuGraphExternalSemaphoresWaitNodeSetParams = 156,
-        /// It is the export `legacy::cuGraphGetEdges`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphGetEdges`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphGetEdges = 157,
         #[since(major = 11, minor = 8)]
@@ -374,7 +374,7 @@ symbols! {
         cuGraphHostNodeGetParams = 160,
         #[since(major = 11, minor = 8)]
         cuGraphHostNodeSetParams = 161,
-        /// It is the export `legacy::cuGraphInstantiate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphInstantiate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphInstantiate = 162,
         #[since(major = 11, minor = 8)]
@@ -385,12 +385,12 @@ symbols! {
         cuGraphKernelNodeCopyAttributes = 165,
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeGetAttribute = 166,
-        /// It is the export `legacy::cuGraphKernelNodeGetParams`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphKernelNodeGetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeGetParams = 167,
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeSetAttribute = 168,
-        /// It is the export `legacy::cuGraphKernelNodeSetParams`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphKernelNodeSetParams`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphKernelNodeSetParams = 169,
         #[since(major = 11, minor = 8)]
@@ -411,10 +411,10 @@ symbols! {
         cuGraphMemsetNodeSetParams = 177,
         #[since(major = 11, minor = 8)]
         cuGraphNodeFindInClone = 178,
-        /// It is the export `legacy::cuGraphNodeGetDependencies`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphNodeGetDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetDependencies = 179,
-        /// It is the export `legacy::cuGraphNodeGetDependentNodes`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphNodeGetDependentNodes`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphNodeGetDependentNodes = 180,
         #[since(major = 11, minor = 8)]
@@ -425,7 +425,7 @@ symbols! {
         cuGraphNodeSetEnabled = 183,
         #[since(major = 11, minor = 8)]
         cuGraphReleaseUserObject = 184,
-        /// It is the export `legacy::cuGraphRemoveDependencies`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphRemoveDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphRemoveDependencies = 185,
         #[since(major = 11, minor = 8)]
@@ -444,12 +444,12 @@ symbols! {
         cuGraphicsMapResources_ptsz = 192,
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedMipmappedArray = 193,
-        /// It is the export `legacy::cuGraphicsResourceGetMappedPointer`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphicsResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedPointer = 194,
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceGetMappedPointer_v2 = 195,
-        /// It is the export `legacy::cuGraphicsResourceSetMapFlags`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuGraphicsResourceSetMapFlags`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuGraphicsResourceSetMapFlags = 196,
         #[since(major = 11, minor = 8)]
@@ -476,7 +476,7 @@ symbols! {
         cuIpcGetMemHandle = 207,
         #[since(major = 11, minor = 8)]
         cuIpcOpenEventHandle = 208,
-        /// It is the export `legacy::cuIpcOpenMemHandle`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuIpcOpenMemHandle`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuIpcOpenMemHandle = 209,
         #[since(major = 11, minor = 8)]
@@ -509,19 +509,19 @@ symbols! {
         cuLaunchKernelEx_ptsz = 221,
         #[since(major = 11, minor = 8)]
         cuLaunchKernel_ptsz = 222,
-        /// It is the export `legacy::cuLinkAddData`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuLinkAddData`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkAddData = 223,
         #[since(major = 11, minor = 8)]
         cuLinkAddData_v2 = 224,
-        /// It is the export `legacy::cuLinkAddFile`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuLinkAddFile`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkAddFile = 225,
         #[since(major = 11, minor = 8)]
         cuLinkAddFile_v2 = 226,
         #[since(major = 11, minor = 8)]
         cuLinkComplete = 227,
-        /// It is the export `legacy::cuLinkCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuLinkCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuLinkCreate = 228,
         #[since(major = 11, minor = 8)]
@@ -532,10 +532,10 @@ symbols! {
         cuMemAddressFree = 231,
         #[since(major = 11, minor = 8)]
         cuMemAddressReserve = 232,
-        /// It is the export `legacy::cuMemAdvise`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemAdvise`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAdvise = 233,
-        /// It is the export `legacy::cuMemAlloc`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemAlloc`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAlloc = 234,
         #[since(major = 11, minor = 8)]
@@ -546,14 +546,14 @@ symbols! {
         cuMemAllocFromPoolAsync = 237,
         #[since(major = 11, minor = 8)]
         cuMemAllocFromPoolAsync_ptsz = 238,
-        /// It is the export `legacy::cuMemAllocHost`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemAllocHost`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAllocHost = 239,
         #[since(major = 11, minor = 8)]
         cuMemAllocHost_v2 = 240,
         #[since(major = 11, minor = 8)]
         cuMemAllocManaged = 241,
-        /// It is the export `legacy::cuMemAllocPitch`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemAllocPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemAllocPitch = 242,
         #[since(major = 11, minor = 8)]
@@ -564,7 +564,7 @@ symbols! {
         cuMemCreate = 245,
         #[since(major = 11, minor = 8)]
         cuMemExportToShareableHandle = 246,
-        /// It is the export `legacy::cuMemFree`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemFree`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemFree = 247,
         #[since(major = 11, minor = 8)]
@@ -577,7 +577,7 @@ symbols! {
         cuMemFree_v2 = 251,
         #[since(major = 11, minor = 8)]
         cuMemGetAccess = 252,
-        /// It is the export `legacy::cuMemGetAddressRange`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemGetAddressRange`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemGetAddressRange = 253,
         #[since(major = 11, minor = 8)]
@@ -588,21 +588,21 @@ symbols! {
         cuMemGetAllocationPropertiesFromHandle = 256,
         #[since(major = 11, minor = 8)]
         cuMemGetHandleForAddressRange = 257,
-        /// It is the export `legacy::cuMemGetInfo`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemGetInfo`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemGetInfo = 258,
         #[since(major = 11, minor = 8)]
         cuMemGetInfo_v2 = 259,
         #[since(major = 11, minor = 8)]
         cuMemHostAlloc = 260,
-        /// It is the export `legacy::cuMemHostGetDevicePointer`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemHostGetDevicePointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemHostGetDevicePointer = 261,
         #[since(major = 11, minor = 8)]
         cuMemHostGetDevicePointer_v2 = 262,
         #[since(major = 11, minor = 8)]
         cuMemHostGetFlags = 263,
-        /// It is the export `legacy::cuMemHostRegister`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemHostRegister`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemHostRegister = 264,
         #[since(major = 11, minor = 8)]
@@ -639,7 +639,7 @@ symbols! {
         cuMemPoolSetAttribute = 280,
         #[since(major = 11, minor = 8)]
         cuMemPoolTrimTo = 281,
-        /// It is the export `legacy::cuMemPrefetchAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemPrefetchAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemPrefetchAsync = 282,
         #[since(major = 11, minor = 8)]
@@ -658,17 +658,17 @@ symbols! {
         cuMemUnmap = 289,
         #[since(major = 11, minor = 8)]
         cuMemcpy = 290,
-        /// It is the export `legacy::cuMemcpy2D`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpy2D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2D = 291,
-        /// It is the export `legacy::cuMemcpy2DAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpy2DAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync = 292,
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync_v2 = 293,
         #[since(major = 11, minor = 8)]
         cuMemcpy2DAsync_v2_ptsz = 294,
-        /// It is the export `legacy::cuMemcpy2DUnaligned`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpy2DUnaligned`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy2DUnaligned = 295,
         #[since(major = 11, minor = 8)]
@@ -679,10 +679,10 @@ symbols! {
         cuMemcpy2D_v2 = 298,
         #[since(major = 11, minor = 8)]
         cuMemcpy2D_v2_ptds = 299,
-        /// It is the export `legacy::cuMemcpy3D`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpy3D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy3D = 300,
-        /// It is the export `legacy::cuMemcpy3DAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpy3DAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpy3DAsync = 301,
         #[since(major = 11, minor = 8)]
@@ -705,24 +705,24 @@ symbols! {
         cuMemcpyAsync = 310,
         #[since(major = 11, minor = 8)]
         cuMemcpyAsync_ptsz = 311,
-        /// It is the export `legacy::cuMemcpyAtoA`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyAtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA = 312,
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA_v2 = 313,
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoA_v2_ptds = 314,
-        /// It is the export `legacy::cuMemcpyAtoD`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyAtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD = 315,
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD_v2 = 316,
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoD_v2_ptds = 317,
-        /// It is the export `legacy::cuMemcpyAtoH`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyAtoH`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoH = 318,
-        /// It is the export `legacy::cuMemcpyAtoHAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyAtoHAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoHAsync = 319,
         #[since(major = 11, minor = 8)]
@@ -733,17 +733,17 @@ symbols! {
         cuMemcpyAtoH_v2 = 322,
         #[since(major = 11, minor = 8)]
         cuMemcpyAtoH_v2_ptds = 323,
-        /// It is the export `legacy::cuMemcpyDtoA`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyDtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA = 324,
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA_v2 = 325,
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoA_v2_ptds = 326,
-        /// It is the export `legacy::cuMemcpyDtoD`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyDtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoD = 327,
-        /// It is the export `legacy::cuMemcpyDtoDAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyDtoDAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoDAsync = 328,
         #[since(major = 11, minor = 8)]
@@ -754,10 +754,10 @@ symbols! {
         cuMemcpyDtoD_v2 = 331,
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoD_v2_ptds = 332,
-        /// It is the export `legacy::cuMemcpyDtoH`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyDtoH`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoH = 333,
-        /// It is the export `legacy::cuMemcpyDtoHAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyDtoHAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoHAsync = 334,
         #[since(major = 11, minor = 8)]
@@ -768,10 +768,10 @@ symbols! {
         cuMemcpyDtoH_v2 = 337,
         #[since(major = 11, minor = 8)]
         cuMemcpyDtoH_v2_ptds = 338,
-        /// It is the export `legacy::cuMemcpyHtoA`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyHtoA`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoA = 339,
-        /// It is the export `legacy::cuMemcpyHtoAAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyHtoAAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoAAsync = 340,
         #[since(major = 11, minor = 8)]
@@ -782,10 +782,10 @@ symbols! {
         cuMemcpyHtoA_v2 = 343,
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoA_v2_ptds = 344,
-        /// It is the export `legacy::cuMemcpyHtoD`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyHtoD`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoD = 345,
-        /// It is the export `legacy::cuMemcpyHtoDAsync`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemcpyHtoDAsync`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemcpyHtoDAsync = 346,
         #[since(major = 11, minor = 8)]
@@ -806,7 +806,7 @@ symbols! {
         cuMemcpyPeer_ptds = 354,
         #[since(major = 11, minor = 8)]
         cuMemcpy_ptds = 355,
-        /// It is the export `legacy::cuMemsetD16`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD16`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD16 = 356,
         #[since(major = 11, minor = 8)]
@@ -817,7 +817,7 @@ symbols! {
         cuMemsetD16_v2 = 359,
         #[since(major = 11, minor = 8)]
         cuMemsetD16_v2_ptds = 360,
-        /// It is the export `legacy::cuMemsetD2D16`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD2D16`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16 = 361,
         #[since(major = 11, minor = 8)]
@@ -828,7 +828,7 @@ symbols! {
         cuMemsetD2D16_v2 = 364,
         #[since(major = 11, minor = 8)]
         cuMemsetD2D16_v2_ptds = 365,
-        /// It is the export `legacy::cuMemsetD2D32`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD2D32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32 = 366,
         #[since(major = 11, minor = 8)]
@@ -839,7 +839,7 @@ symbols! {
         cuMemsetD2D32_v2 = 369,
         #[since(major = 11, minor = 8)]
         cuMemsetD2D32_v2_ptds = 370,
-        /// It is the export `legacy::cuMemsetD2D8`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD2D8`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8 = 371,
         #[since(major = 11, minor = 8)]
@@ -850,7 +850,7 @@ symbols! {
         cuMemsetD2D8_v2 = 374,
         #[since(major = 11, minor = 8)]
         cuMemsetD2D8_v2_ptds = 375,
-        /// It is the export `legacy::cuMemsetD32`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD32 = 376,
         #[since(major = 11, minor = 8)]
@@ -861,7 +861,7 @@ symbols! {
         cuMemsetD32_v2 = 379,
         #[since(major = 11, minor = 8)]
         cuMemsetD32_v2_ptds = 380,
-        /// It is the export `legacy::cuMemsetD8`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuMemsetD8`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuMemsetD8 = 381,
         #[since(major = 11, minor = 8)]
@@ -884,7 +884,7 @@ symbols! {
         cuMipmappedArrayGetSparseProperties = 390,
         #[since(major = 11, minor = 8)]
         cuModuleGetFunction = 391,
-        /// It is the export `legacy::cuModuleGetGlobal`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuModuleGetGlobal`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuModuleGetGlobal = 392,
         #[since(major = 11, minor = 8)]
@@ -961,7 +961,7 @@ symbols! {
         cuStreamAttachMemAsync = 424,
         #[since(major = 11, minor = 8)]
         cuStreamAttachMemAsync_ptsz = 425,
-        /// It is the export `legacy::cuStreamBatchMemOp`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamBatchMemOp`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp = 426,
         #[since(major = 11, minor = 8)]
@@ -970,7 +970,7 @@ symbols! {
         cuStreamBatchMemOp_v2 = 428,
         #[since(major = 11, minor = 8)]
         cuStreamBatchMemOp_v2_ptsz = 429,
-        /// It is the export `legacy::cuStreamBeginCapture`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamBeginCapture`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamBeginCapture = 430,
         #[since(major = 11, minor = 8)]
@@ -987,7 +987,7 @@ symbols! {
         cuStreamCreate = 436,
         #[since(major = 11, minor = 8)]
         cuStreamCreateWithPriority = 437,
-        /// It is the export `legacy::cuStreamDestroy`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamDestroy`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamDestroy = 438,
         #[since(major = 11, minor = 8)]
@@ -1000,7 +1000,7 @@ symbols! {
         cuStreamGetAttribute = 442,
         #[since(major = 11, minor = 8)]
         cuStreamGetAttribute_ptsz = 443,
-        /// It is the export `legacy::cuStreamGetCaptureInfo`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamGetCaptureInfo`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamGetCaptureInfo = 444,
         #[since(major = 11, minor = 8)]
@@ -1037,7 +1037,7 @@ symbols! {
         cuStreamSynchronize = 460,
         #[since(major = 11, minor = 8)]
         cuStreamSynchronize_ptsz = 461,
-        /// It is the export `legacy::cuStreamUpdateCaptureDependencies`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamUpdateCaptureDependencies`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamUpdateCaptureDependencies = 462,
         #[since(major = 11, minor = 8)]
@@ -1046,7 +1046,7 @@ symbols! {
         cuStreamWaitEvent = 464,
         #[since(major = 11, minor = 8)]
         cuStreamWaitEvent_ptsz = 465,
-        /// It is the export `legacy::cuStreamWaitValue32`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamWaitValue32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32 = 466,
         #[since(major = 11, minor = 8)]
@@ -1055,7 +1055,7 @@ symbols! {
         cuStreamWaitValue32_v2 = 468,
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue32_v2_ptsz = 469,
-        /// It is the export `legacy::cuStreamWaitValue64`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamWaitValue64`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64 = 470,
         #[since(major = 11, minor = 8)]
@@ -1064,7 +1064,7 @@ symbols! {
         cuStreamWaitValue64_v2 = 472,
         #[since(major = 11, minor = 8)]
         cuStreamWaitValue64_v2_ptsz = 473,
-        /// It is the export `legacy::cuStreamWriteValue32`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamWriteValue32`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32 = 474,
         #[since(major = 11, minor = 8)]
@@ -1073,7 +1073,7 @@ symbols! {
         cuStreamWriteValue32_v2 = 476,
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue32_v2_ptsz = 477,
-        /// It is the export `legacy::cuStreamWriteValue64`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuStreamWriteValue64`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuStreamWriteValue64 = 478,
         #[since(major = 11, minor = 8)]
@@ -1110,7 +1110,7 @@ symbols! {
         /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefDestroy = 493,
-        /// It is the export `legacy::cuTexRefGetAddress`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuTexRefGetAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefGetAddress = 494,
         /// Deprecated.
@@ -1149,10 +1149,10 @@ symbols! {
         /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuTexRefGetMipmappedArray = 506,
-        /// It is the export `legacy::cuTexRefSetAddress`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuTexRefSetAddress`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress = 507,
-        /// It is the export `legacy::cuTexRefSetAddress2D`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuTexRefSetAddress2D`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuTexRefSetAddress2D = 508,
         #[since(major = 11, minor = 8)]
@@ -1324,7 +1324,7 @@ symbols! {
         /// Since CUDA 12.1.
         #[since(major = 12, minor = 1)]
         cuMulticastUnbind = 567,
-        /// Since CUDA 12.2. It is the export `legacy::cuGraphAddNode`, and not what C now means by this name.
+        /// Since CUDA 12.2. It is the symbol of `legacy::cuGraphAddNode`, and not what C now means by this name.
         #[since(major = 12, minor = 2)]
         cuGraphAddNode = 568,
         /// Since CUDA 12.2.
@@ -1498,13 +1498,14 @@ symbols! {
         /// Since CUDA 12.8.
         #[since(major = 12, minor = 8)]
         cuMemBatchDecompressAsync_ptsz = 625,
-        /// Since CUDA 12.8. It is the export `legacy::cuMemcpy3DBatchAsync`, and not what C now means by this name.
+        /// Since CUDA 12.8. It is the symbol of `legacy::cuMemcpy3DBatchAsync`, and not what C now means by this
+        /// name.
         #[since(major = 12, minor = 8)]
         cuMemcpy3DBatchAsync = 626,
         /// Since CUDA 12.8.
         #[since(major = 12, minor = 8)]
         cuMemcpy3DBatchAsync_ptsz = 627,
-        /// Since CUDA 12.8. It is the export `legacy::cuMemcpyBatchAsync`, and not what C now means by this name.
+        /// Since CUDA 12.8. It is the symbol of `legacy::cuMemcpyBatchAsync`, and not what C now means by this name.
         #[since(major = 12, minor = 8)]
         cuMemcpyBatchAsync = 628,
         /// Since CUDA 12.8.
@@ -1769,14 +1770,14 @@ symbols! {
         cuGraphicsVDPAURegisterOutputSurface = 719,
         #[since(major = 11, minor = 8)]
         cuGraphicsVDPAURegisterVideoSurface = 720,
-        /// It is the export `legacy::cuVDPAUCtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuVDPAUCtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuVDPAUCtxCreate = 721,
         #[since(major = 11, minor = 8)]
         cuVDPAUCtxCreate_v2 = 722,
         #[since(major = 11, minor = 8)]
         cuVDPAUGetDevice = 723,
-        /// It is the export `legacy::cuD3D10CtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D10CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10CtxCreate = 724,
         /// Deprecated since 5.0.
@@ -1801,25 +1802,25 @@ symbols! {
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedArray = 732,
-        /// It is the export `legacy::cuD3D10ResourceGetMappedPitch`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D10ResourceGetMappedPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPitch = 733,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPitch_v2 = 734,
-        /// It is the export `legacy::cuD3D10ResourceGetMappedPointer`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D10ResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPointer = 735,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedPointer_v2 = 736,
-        /// It is the export `legacy::cuD3D10ResourceGetMappedSize`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D10ResourceGetMappedSize`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedSize = 737,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetMappedSize_v2 = 738,
-        /// It is the export `legacy::cuD3D10ResourceGetSurfaceDimensions`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D10ResourceGetSurfaceDimensions`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D10ResourceGetSurfaceDimensions = 739,
         /// Deprecated since 3.0.
@@ -1834,7 +1835,7 @@ symbols! {
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D10UnregisterResource = 743,
-        /// It is the export `legacy::cuD3D11CtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D11CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D11CtxCreate = 744,
         /// Deprecated since 5.0.
@@ -1853,7 +1854,7 @@ symbols! {
         /// Deprecated.
         #[since(major = 11, minor = 8)]
         cuD3D9Begin = 750,
-        /// It is the export `legacy::cuD3D9CtxCreate`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9CtxCreate`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9CtxCreate = 751,
         #[since(major = 11, minor = 8)]
@@ -1872,7 +1873,7 @@ symbols! {
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9MapResources = 758,
-        /// It is the export `legacy::cuD3D9MapVertexBuffer`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9MapVertexBuffer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9MapVertexBuffer = 759,
         /// Deprecated.
@@ -1887,25 +1888,25 @@ symbols! {
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedArray = 763,
-        /// It is the export `legacy::cuD3D9ResourceGetMappedPitch`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9ResourceGetMappedPitch`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPitch = 764,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPitch_v2 = 765,
-        /// It is the export `legacy::cuD3D9ResourceGetMappedPointer`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9ResourceGetMappedPointer`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPointer = 766,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedPointer_v2 = 767,
-        /// It is the export `legacy::cuD3D9ResourceGetMappedSize`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9ResourceGetMappedSize`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedSize = 768,
         /// Deprecated since 3.0.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetMappedSize_v2 = 769,
-        /// It is the export `legacy::cuD3D9ResourceGetSurfaceDimensions`, and not what C now means by this name.
+        /// It is the symbol of `legacy::cuD3D9ResourceGetSurfaceDimensions`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         cuD3D9ResourceGetSurfaceDimensions = 770,
         /// Deprecated since 3.0.

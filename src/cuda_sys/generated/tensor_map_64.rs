@@ -98,7 +98,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
+    #[symbol(number = 554, pointer = PFN_cuTensorMapEncodeIm2col)]
     pub fn cuTensorMapEncodeIm2col(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,
@@ -127,7 +127,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 555, pointer = PFN_cuTensorMapEncodeTiled)]
+    #[symbol(number = 555, pointer = PFN_cuTensorMapEncodeTiled)]
     pub fn cuTensorMapEncodeTiled(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,
@@ -149,7 +149,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 556, pointer = PFN_cuTensorMapReplaceAddress)]
+    #[symbol(number = 556, pointer = PFN_cuTensorMapReplaceAddress)]
     pub fn cuTensorMapReplaceAddress(tensorMap: *mut CUtensorMap, globalAddress: *mut c_void) -> CUresult;
 
     /// Fills a tensor map that gathers a convolution's input pixels into columns, along the width only.
@@ -162,7 +162,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
-    #[export(symbol = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
+    #[symbol(number = 632, pointer = PFN_cuTensorMapEncodeIm2colWide)]
     pub fn cuTensorMapEncodeIm2colWide(
         tensorMap: *mut CUtensorMap,
         tensorDataType: CUtensorMapDataType,

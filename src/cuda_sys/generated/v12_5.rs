@@ -143,37 +143,37 @@ pub use super::{
     PFN_cuGraphAddNode,
 };
 
-/// The type of the export `cuStreamGetCaptureInfo`.
+/// The type of the symbol `cuStreamGetCaptureInfo`.
 #[deprecated(
     note = "here `cuStreamGetCaptureInfo` calls `cuStreamGetCaptureInfo_v2`, whose type is `PFN_cuStreamGetCaptureInfo_v2`",
 )]
 pub type PFN_cuStreamGetCaptureInfo = super::PFN_cuStreamGetCaptureInfo;
-/// The type of the export `cuGraphAddKernelNode`.
+/// The type of the symbol `cuGraphAddKernelNode`.
 #[deprecated(
     note = "here `cuGraphAddKernelNode` calls `cuGraphAddKernelNode_v2`, whose type is `PFN_cuGraphAddKernelNode_v2`",
 )]
 pub type PFN_cuGraphAddKernelNode = super::PFN_cuGraphAddKernelNode;
-/// The type of the export `cuGraphKernelNodeGetParams`.
+/// The type of the symbol `cuGraphKernelNodeGetParams`.
 #[deprecated(
     note = "here `cuGraphKernelNodeGetParams` calls `cuGraphKernelNodeGetParams_v2`, whose type is `PFN_cuGraphKernelNodeGetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeGetParams = super::PFN_cuGraphKernelNodeGetParams;
-/// The type of the export `cuGraphKernelNodeSetParams`.
+/// The type of the symbol `cuGraphKernelNodeSetParams`.
 #[deprecated(
     note = "here `cuGraphKernelNodeSetParams` calls `cuGraphKernelNodeSetParams_v2`, whose type is `PFN_cuGraphKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeSetParams = super::PFN_cuGraphKernelNodeSetParams;
-/// The type of the export `cuGraphExecKernelNodeSetParams`.
+/// The type of the symbol `cuGraphExecKernelNodeSetParams`.
 #[deprecated(
     note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
-/// The type of the export `cuGraphExecUpdate`.
+/// The type of the symbol `cuGraphExecUpdate`.
 #[deprecated(
     note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
 )]
 pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
-/// The type of the export `cuGetProcAddress`.
+/// The type of the symbol `cuGetProcAddress`.
 #[deprecated(
     note = "here `cuGetProcAddress` calls `cuGetProcAddress_v2`, whose type is `PFN_cuGetProcAddress_v2`",
 )]

@@ -163,75 +163,75 @@ pub use super::{
     PFN_cuTensorMapEncodeIm2colWide,
 };
 
-/// The type of the export `cuMemPrefetchAsync`.
+/// The type of the symbol `cuMemPrefetchAsync`.
 #[deprecated(
     note = "here `cuMemPrefetchAsync` calls `cuMemPrefetchAsync_v2`, whose type is `PFN_cuMemPrefetchAsync_v2`",
 )]
 pub type PFN_cuMemPrefetchAsync = super::PFN_cuMemPrefetchAsync;
-/// The type of the export `cuMemAdvise`.
+/// The type of the symbol `cuMemAdvise`.
 #[deprecated(note = "here `cuMemAdvise` calls `cuMemAdvise_v2`, whose type is `PFN_cuMemAdvise_v2`")]
 pub type PFN_cuMemAdvise = super::PFN_cuMemAdvise;
-/// The type of the export `cuStreamGetCaptureInfo`.
+/// The type of the symbol `cuStreamGetCaptureInfo`.
 #[deprecated(
     note = "here `cuStreamGetCaptureInfo` calls `cuStreamGetCaptureInfo_v3`, whose type is `PFN_cuStreamGetCaptureInfo_v3`",
 )]
 pub type PFN_cuStreamGetCaptureInfo = super::PFN_cuStreamGetCaptureInfo;
-/// The type of the export `cuGraphAddKernelNode`.
+/// The type of the symbol `cuGraphAddKernelNode`.
 #[deprecated(
     note = "here `cuGraphAddKernelNode` calls `cuGraphAddKernelNode_v2`, whose type is `PFN_cuGraphAddKernelNode_v2`",
 )]
 pub type PFN_cuGraphAddKernelNode = super::PFN_cuGraphAddKernelNode;
-/// The type of the export `cuGraphKernelNodeGetParams`.
+/// The type of the symbol `cuGraphKernelNodeGetParams`.
 #[deprecated(
     note = "here `cuGraphKernelNodeGetParams` calls `cuGraphKernelNodeGetParams_v2`, whose type is `PFN_cuGraphKernelNodeGetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeGetParams = super::PFN_cuGraphKernelNodeGetParams;
-/// The type of the export `cuGraphKernelNodeSetParams`.
+/// The type of the symbol `cuGraphKernelNodeSetParams`.
 #[deprecated(
     note = "here `cuGraphKernelNodeSetParams` calls `cuGraphKernelNodeSetParams_v2`, whose type is `PFN_cuGraphKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphKernelNodeSetParams = super::PFN_cuGraphKernelNodeSetParams;
-/// The type of the export `cuGraphExecKernelNodeSetParams`.
+/// The type of the symbol `cuGraphExecKernelNodeSetParams`.
 #[deprecated(
     note = "here `cuGraphExecKernelNodeSetParams` calls `cuGraphExecKernelNodeSetParams_v2`, whose type is `PFN_cuGraphExecKernelNodeSetParams_v2`",
 )]
 pub type PFN_cuGraphExecKernelNodeSetParams = super::PFN_cuGraphExecKernelNodeSetParams;
-/// The type of the export `cuGraphExecUpdate`.
+/// The type of the symbol `cuGraphExecUpdate`.
 #[deprecated(
     note = "here `cuGraphExecUpdate` calls `cuGraphExecUpdate_v2`, whose type is `PFN_cuGraphExecUpdate_v2`",
 )]
 pub type PFN_cuGraphExecUpdate = super::PFN_cuGraphExecUpdate;
-/// The type of the export `cuGraphGetEdges`.
+/// The type of the symbol `cuGraphGetEdges`.
 #[deprecated(
     note = "here `cuGraphGetEdges` calls `cuGraphGetEdges_v2`, whose type is `PFN_cuGraphGetEdges_v2`",
 )]
 pub type PFN_cuGraphGetEdges = super::PFN_cuGraphGetEdges;
-/// The type of the export `cuGraphNodeGetDependencies`.
+/// The type of the symbol `cuGraphNodeGetDependencies`.
 #[deprecated(
     note = "here `cuGraphNodeGetDependencies` calls `cuGraphNodeGetDependencies_v2`, whose type is `PFN_cuGraphNodeGetDependencies_v2`",
 )]
 pub type PFN_cuGraphNodeGetDependencies = super::PFN_cuGraphNodeGetDependencies;
-/// The type of the export `cuGraphNodeGetDependentNodes`.
+/// The type of the symbol `cuGraphNodeGetDependentNodes`.
 #[deprecated(
     note = "here `cuGraphNodeGetDependentNodes` calls `cuGraphNodeGetDependentNodes_v2`, whose type is `PFN_cuGraphNodeGetDependentNodes_v2`",
 )]
 pub type PFN_cuGraphNodeGetDependentNodes = super::PFN_cuGraphNodeGetDependentNodes;
-/// The type of the export `cuGraphAddDependencies`.
+/// The type of the symbol `cuGraphAddDependencies`.
 #[deprecated(
     note = "here `cuGraphAddDependencies` calls `cuGraphAddDependencies_v2`, whose type is `PFN_cuGraphAddDependencies_v2`",
 )]
 pub type PFN_cuGraphAddDependencies = super::PFN_cuGraphAddDependencies;
-/// The type of the export `cuGraphRemoveDependencies`.
+/// The type of the symbol `cuGraphRemoveDependencies`.
 #[deprecated(
     note = "here `cuGraphRemoveDependencies` calls `cuGraphRemoveDependencies_v2`, whose type is `PFN_cuGraphRemoveDependencies_v2`",
 )]
 pub type PFN_cuGraphRemoveDependencies = super::PFN_cuGraphRemoveDependencies;
-/// The type of the export `cuStreamUpdateCaptureDependencies`.
+/// The type of the symbol `cuStreamUpdateCaptureDependencies`.
 #[deprecated(
     note = "here `cuStreamUpdateCaptureDependencies` calls `cuStreamUpdateCaptureDependencies_v2`, whose type is `PFN_cuStreamUpdateCaptureDependencies_v2`",
 )]
 pub type PFN_cuStreamUpdateCaptureDependencies = super::PFN_cuStreamUpdateCaptureDependencies;
-/// The type of the export `cuGetProcAddress`.
+/// The type of the symbol `cuGetProcAddress`.
 #[deprecated(
     note = "here `cuGetProcAddress` calls `cuGetProcAddress_v2`, whose type is `PFN_cuGetProcAddress_v2`",
 )]
@@ -246,17 +246,17 @@ pub const CU_LIMIT_MAX: CUlimit = CUlimit(10);
 pub const CUDA_VERSION: c_int = 13010;
 /// Its value in this release.
 pub const CU_LAUNCH_ATTRIBUTE_MAX: CUlaunchAttributeID = CUlaunchAttributeID(17);
-/// The type of the export `cuGraphAddNode`.
+/// The type of the symbol `cuGraphAddNode`.
 #[deprecated(note = "here `cuGraphAddNode` calls `cuGraphAddNode_v2`, whose type is `PFN_cuGraphAddNode_v2`")]
 pub type PFN_cuGraphAddNode = super::PFN_cuGraphAddNode;
 /// Its value in this release.
 pub const CU_COREDUMP_LIGHTWEIGHT_FLAGS: CUCoredumpGenerationFlags = CUCoredumpGenerationFlags(47);
-/// The type of the export `cuMemcpyBatchAsync`.
+/// The type of the symbol `cuMemcpyBatchAsync`.
 #[deprecated(
     note = "here `cuMemcpyBatchAsync` calls `cuMemcpyBatchAsync_v2`, whose type is `PFN_cuMemcpyBatchAsync_v2`",
 )]
 pub type PFN_cuMemcpyBatchAsync = super::PFN_cuMemcpyBatchAsync;
-/// The type of the export `cuMemcpy3DBatchAsync`.
+/// The type of the symbol `cuMemcpy3DBatchAsync`.
 #[deprecated(
     note = "here `cuMemcpy3DBatchAsync` calls `cuMemcpy3DBatchAsync_v2`, whose type is `PFN_cuMemcpy3DBatchAsync_v2`",
 )]

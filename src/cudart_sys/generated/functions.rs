@@ -7,7 +7,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 22, pointer = PFN_cudaDeviceFlushGPUDirectRDMAWrites)]
+    #[symbol(number = 22, pointer = PFN_cudaDeviceFlushGPUDirectRDMAWrites)]
     pub fn cudaDeviceFlushGPUDirectRDMAWrites(
         target: cudaFlushGPUDirectRDMAWritesTarget,
         scope: cudaFlushGPUDirectRDMAWritesScope,
@@ -17,49 +17,49 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 23, pointer = PFN_cudaDeviceGetAttribute)]
+    #[symbol(number = 23, pointer = PFN_cudaDeviceGetAttribute)]
     pub fn cudaDeviceGetAttribute(value: *mut c_int, attr: cudaDeviceAttr, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 24, pointer = PFN_cudaDeviceGetByPCIBusId)]
+    #[symbol(number = 24, pointer = PFN_cudaDeviceGetByPCIBusId)]
     pub fn cudaDeviceGetByPCIBusId(device: *mut c_int, pciBusId: *const c_char) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 25, pointer = PFN_cudaDeviceGetCacheConfig)]
+    #[symbol(number = 25, pointer = PFN_cudaDeviceGetCacheConfig)]
     pub fn cudaDeviceGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 26, pointer = PFN_cudaDeviceGetDefaultMemPool)]
+    #[symbol(number = 26, pointer = PFN_cudaDeviceGetDefaultMemPool)]
     pub fn cudaDeviceGetDefaultMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 28, pointer = PFN_cudaDeviceGetLimit)]
+    #[symbol(number = 28, pointer = PFN_cudaDeviceGetLimit)]
     pub fn cudaDeviceGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 29, pointer = PFN_cudaDeviceGetMemPool)]
+    #[symbol(number = 29, pointer = PFN_cudaDeviceGetMemPool)]
     pub fn cudaDeviceGetMemPool(memPool: *mut cudaMemPool_t, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 30, pointer = PFN_cudaDeviceGetNvSciSyncAttributes)]
+    #[symbol(number = 30, pointer = PFN_cudaDeviceGetNvSciSyncAttributes)]
     pub fn cudaDeviceGetNvSciSyncAttributes(
         nvSciSyncAttrList: *mut c_void,
         device: c_int,
@@ -70,7 +70,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 31, pointer = PFN_cudaDeviceGetP2PAttribute)]
+    #[symbol(number = 31, pointer = PFN_cudaDeviceGetP2PAttribute)]
     pub fn cudaDeviceGetP2PAttribute(
         value: *mut c_int,
         attr: cudaDeviceP2PAttr,
@@ -82,7 +82,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 32, pointer = PFN_cudaDeviceGetPCIBusId)]
+    #[symbol(number = 32, pointer = PFN_cudaDeviceGetPCIBusId)]
     pub fn cudaDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
@@ -90,14 +90,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
+    #[symbol(number = 33, pointer = PFN_cudaDeviceGetSharedMemConfig)]
     pub fn cudaDeviceGetSharedMemConfig(pConfig: *mut cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 34, pointer = PFN_cudaDeviceGetStreamPriorityRange)]
+    #[symbol(number = 34, pointer = PFN_cudaDeviceGetStreamPriorityRange)]
     pub fn cudaDeviceGetStreamPriorityRange(
         leastPriority: *mut c_int,
         greatestPriority: *mut c_int,
@@ -107,7 +107,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 35, pointer = PFN_cudaDeviceGetTexture1DLinearMaxWidth)]
+    #[symbol(number = 35, pointer = PFN_cudaDeviceGetTexture1DLinearMaxWidth)]
     pub fn cudaDeviceGetTexture1DLinearMaxWidth(
         maxWidthInElements: *mut usize,
         fmtDesc: *const cudaChannelFormatDesc,
@@ -118,28 +118,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 37, pointer = PFN_cudaDeviceReset)]
+    #[symbol(number = 37, pointer = PFN_cudaDeviceReset)]
     pub fn cudaDeviceReset() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 38, pointer = PFN_cudaDeviceSetCacheConfig)]
+    #[symbol(number = 38, pointer = PFN_cudaDeviceSetCacheConfig)]
     pub fn cudaDeviceSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 40, pointer = PFN_cudaDeviceSetLimit)]
+    #[symbol(number = 40, pointer = PFN_cudaDeviceSetLimit)]
     pub fn cudaDeviceSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 41, pointer = PFN_cudaDeviceSetMemPool)]
+    #[symbol(number = 41, pointer = PFN_cudaDeviceSetMemPool)]
     pub fn cudaDeviceSetMemPool(device: c_int, memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 12.4.
@@ -147,70 +147,70 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
+    #[symbol(number = 42, pointer = PFN_cudaDeviceSetSharedMemConfig)]
     pub fn cudaDeviceSetSharedMemConfig(config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureUnsupported`]."]
-    #[export(symbol = 43, pointer = PFN_cudaDeviceSynchronize)]
+    #[symbol(number = 43, pointer = PFN_cudaDeviceSynchronize)]
     pub fn cudaDeviceSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 68, pointer = PFN_cudaGetDevice)]
+    #[symbol(number = 68, pointer = PFN_cudaGetDevice)]
     pub fn cudaGetDevice(device: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 69, pointer = PFN_cudaGetDeviceCount)]
+    #[symbol(number = 69, pointer = PFN_cudaGetDeviceCount)]
     pub fn cudaGetDeviceCount(count: *mut c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 70, pointer = PFN_cudaGetDeviceFlags)]
+    #[symbol(number = 70, pointer = PFN_cudaGetDeviceFlags)]
     pub fn cudaGetDeviceFlags(flags: *mut c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 182, pointer = PFN_cudaIpcCloseMemHandle)]
+    #[symbol(number = 182, pointer = PFN_cudaIpcCloseMemHandle)]
     pub fn cudaIpcCloseMemHandle(devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 183, pointer = PFN_cudaIpcGetEventHandle)]
+    #[symbol(number = 183, pointer = PFN_cudaIpcGetEventHandle)]
     pub fn cudaIpcGetEventHandle(handle: *mut cudaIpcEventHandle_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 184, pointer = PFN_cudaIpcGetMemHandle)]
+    #[symbol(number = 184, pointer = PFN_cudaIpcGetMemHandle)]
     pub fn cudaIpcGetMemHandle(handle: *mut cudaIpcMemHandle_t, devPtr: *mut c_void) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`], [`cudaErrorDeviceUninitialized`]."]
-    #[export(symbol = 185, pointer = PFN_cudaIpcOpenEventHandle)]
+    #[symbol(number = 185, pointer = PFN_cudaIpcOpenEventHandle)]
     pub fn cudaIpcOpenEventHandle(event: *mut cudaEvent_t, handle: cudaIpcEventHandle_t) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorDeviceUninitialized`], [`cudaErrorTooManyPeers`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 186, pointer = PFN_cudaIpcOpenMemHandle)]
+    #[symbol(number = 186, pointer = PFN_cudaIpcOpenMemHandle)]
     pub fn cudaIpcOpenMemHandle(
         devPtr: *mut *mut c_void,
         handle: cudaIpcMemHandle_t,
@@ -221,21 +221,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 296, pointer = PFN_cudaSetDevice)]
+    #[symbol(number = 296, pointer = PFN_cudaSetDevice)]
     pub fn cudaSetDevice(device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated since 4.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 297, pointer = PFN_cudaSetDeviceFlags)]
+    #[symbol(number = 297, pointer = PFN_cudaSetDeviceFlags)]
     pub fn cudaSetDeviceFlags(flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 300, pointer = PFN_cudaSetValidDevices)]
+    #[symbol(number = 300, pointer = PFN_cudaSetValidDevices)]
     pub fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -243,7 +243,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 339, pointer = PFN_cudaThreadExit)]
+    #[symbol(number = 339, pointer = PFN_cudaThreadExit)]
     pub fn cudaThreadExit() -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -251,7 +251,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 340, pointer = PFN_cudaThreadGetCacheConfig)]
+    #[symbol(number = 340, pointer = PFN_cudaThreadGetCacheConfig)]
     pub fn cudaThreadGetCacheConfig(pCacheConfig: *mut cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -259,7 +259,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 341, pointer = PFN_cudaThreadGetLimit)]
+    #[symbol(number = 341, pointer = PFN_cudaThreadGetLimit)]
     pub fn cudaThreadGetLimit(pValue: *mut usize, limit: cudaLimit) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -267,7 +267,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 342, pointer = PFN_cudaThreadSetCacheConfig)]
+    #[symbol(number = 342, pointer = PFN_cudaThreadSetCacheConfig)]
     pub fn cudaThreadSetCacheConfig(cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -275,7 +275,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnsupportedLimit`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 343, pointer = PFN_cudaThreadSetLimit)]
+    #[symbol(number = 343, pointer = PFN_cudaThreadSetLimit)]
     pub fn cudaThreadSetLimit(limit: cudaLimit, value: usize) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is 12.9.
@@ -283,7 +283,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 344, pointer = PFN_cudaThreadSynchronize)]
+    #[symbol(number = 344, pointer = PFN_cudaThreadSynchronize)]
     pub fn cudaThreadSynchronize() -> cudaError_t;
 
     /// Devices. Since CUDA 12.0. Retired: the last release that is known to have it is 12.9. It is available only
@@ -291,21 +291,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 351, pointer = PFN_cudaGetDeviceProperties_v2, majors = 12..=12)]
+    #[symbol(number = 351, pointer = PFN_cudaGetDeviceProperties_v2, majors = 12..=12)]
     pub fn cudaGetDeviceProperties_v2(prop: *mut v11::cudaDeviceProp, device: c_int) -> cudaError_t;
 
     /// Devices. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 355, pointer = PFN_cudaInitDevice)]
+    #[symbol(number = 355, pointer = PFN_cudaInitDevice)]
     pub fn cudaInitDevice(device: c_int, deviceFlags: c_uint, flags: c_uint) -> cudaError_t;
 
     /// Devices. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 380, pointer = PFN_cudaDeviceRegisterAsyncNotification)]
+    #[symbol(number = 380, pointer = PFN_cudaDeviceRegisterAsyncNotification)]
     pub fn cudaDeviceRegisterAsyncNotification(
         device: c_int,
         callbackFunc: cudaAsyncCallback,
@@ -317,7 +317,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 381, pointer = PFN_cudaDeviceUnregisterAsyncNotification)]
+    #[symbol(number = 381, pointer = PFN_cudaDeviceUnregisterAsyncNotification)]
     pub fn cudaDeviceUnregisterAsyncNotification(
         device: c_int,
         callback: cudaAsyncCallbackHandle_t,
@@ -327,7 +327,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 402, pointer = PFN_cudaDeviceGetHostAtomicCapabilities)]
+    #[symbol(number = 402, pointer = PFN_cudaDeviceGetHostAtomicCapabilities)]
     pub fn cudaDeviceGetHostAtomicCapabilities(
         capabilities: *mut c_uint,
         operations: *const cudaAtomicOperation,
@@ -339,7 +339,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 403, pointer = PFN_cudaDeviceGetP2PAtomicCapabilities)]
+    #[symbol(number = 403, pointer = PFN_cudaDeviceGetP2PAtomicCapabilities)]
     pub fn cudaDeviceGetP2PAtomicCapabilities(
         capabilities: *mut c_uint,
         operations: *const cudaAtomicOperation,
@@ -354,42 +354,42 @@ functions! {
     /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
-    #[export(symbol = 74, pointer = PFN_cudaGetErrorName, otherwise = name(error), then = unless_null(error))]
+    #[symbol(number = 74, pointer = PFN_cudaGetErrorName, otherwise = name(error), then = unless_null(error))]
     pub fn cudaGetErrorName(error: cudaError_t) -> *const c_char;
 
     /// Errors and logs. Since CUDA 11.8. If it cannot be called, it still gives the status's name, and never
     /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
-    #[export(symbol = 75, pointer = PFN_cudaGetErrorString, otherwise = name(error), then = unless_null(error))]
+    #[symbol(number = 75, pointer = PFN_cudaGetErrorString, otherwise = name(error), then = unless_null(error))]
     pub fn cudaGetErrorString(error: cudaError_t) -> *const c_char;
 
     /// Errors and logs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`], [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`], [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 78, pointer = PFN_cudaGetLastError)]
+    #[symbol(number = 78, pointer = PFN_cudaGetLastError)]
     pub fn cudaGetLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMissingConfiguration`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorUnmapBufferObjectFailed`], [`cudaErrorInvalidDevicePointer`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorInvalidFilterSetting`], [`cudaErrorInvalidNormSetting`], [`cudaErrorUnknown`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInsufficientDriver`], [`cudaErrorNoDevice`], [`cudaErrorSetOnActiveProcess`], [`cudaErrorStartupFailure`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 290, pointer = PFN_cudaPeekAtLastError)]
+    #[symbol(number = 290, pointer = PFN_cudaPeekAtLastError)]
     pub fn cudaPeekAtLastError() -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 404, pointer = PFN_cudaLogsCurrent)]
+    #[symbol(number = 404, pointer = PFN_cudaLogsCurrent)]
     pub fn cudaLogsCurrent(iterator_out: *mut cudaLogIterator, flags: c_uint) -> cudaError_t;
 
     /// Errors and logs. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 405, pointer = PFN_cudaLogsDumpToFile)]
+    #[symbol(number = 405, pointer = PFN_cudaLogsDumpToFile)]
     pub fn cudaLogsDumpToFile(
         iterator: *mut cudaLogIterator,
         pathToFile: *const c_char,
@@ -400,7 +400,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 406, pointer = PFN_cudaLogsDumpToMemory)]
+    #[symbol(number = 406, pointer = PFN_cudaLogsDumpToMemory)]
     pub fn cudaLogsDumpToMemory(
         iterator: *mut cudaLogIterator,
         buffer: *mut c_char,
@@ -412,7 +412,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 407, pointer = PFN_cudaLogsRegisterCallback)]
+    #[symbol(number = 407, pointer = PFN_cudaLogsRegisterCallback)]
     pub fn cudaLogsRegisterCallback(
         callbackFunc: cudaLogsCallback_t,
         userData: *mut c_void,
@@ -423,7 +423,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 408, pointer = PFN_cudaLogsUnregisterCallback)]
+    #[symbol(number = 408, pointer = PFN_cudaLogsUnregisterCallback)]
     pub fn cudaLogsUnregisterCallback(callback: cudaLogsCallbackHandle) -> cudaError_t;
 }
 
@@ -432,77 +432,77 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 45, pointer = PFN_cudaEventCreate)]
+    #[symbol(number = 45, pointer = PFN_cudaEventCreate)]
     pub fn cudaEventCreate(event: *mut cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 46, pointer = PFN_cudaEventCreateWithFlags)]
+    #[symbol(number = 46, pointer = PFN_cudaEventCreateWithFlags)]
     pub fn cudaEventCreateWithFlags(event: *mut cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 47, pointer = PFN_cudaEventDestroy)]
+    #[symbol(number = 47, pointer = PFN_cudaEventDestroy)]
     pub fn cudaEventDestroy(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 48, pointer = PFN_cudaEventElapsedTime)]
+    #[symbol(number = 48, pointer = PFN_cudaEventElapsedTime)]
     pub fn cudaEventElapsedTime(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 49, pointer = PFN_cudaEventQuery)]
+    #[symbol(number = 49, pointer = PFN_cudaEventQuery)]
     pub fn cudaEventQuery(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 50, pointer = PFN_cudaEventRecord)]
+    #[symbol(number = 50, pointer = PFN_cudaEventRecord)]
     pub fn cudaEventRecord(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 51, pointer = PFN_cudaEventRecordWithFlags)]
+    #[symbol(number = 51, pointer = PFN_cudaEventRecordWithFlags)]
     pub fn cudaEventRecordWithFlags(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 52, pointer = PFN_cudaEventRecordWithFlags_ptsz)]
+    #[symbol(number = 52, pointer = PFN_cudaEventRecordWithFlags_ptsz)]
     pub fn cudaEventRecordWithFlags_ptsz(event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 53, pointer = PFN_cudaEventRecord_ptsz)]
+    #[symbol(number = 53, pointer = PFN_cudaEventRecord_ptsz)]
     pub fn cudaEventRecord_ptsz(event: cudaEvent_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 54, pointer = PFN_cudaEventSynchronize)]
+    #[symbol(number = 54, pointer = PFN_cudaEventSynchronize)]
     pub fn cudaEventSynchronize(event: cudaEvent_t) -> cudaError_t;
 
     /// Events. Since CUDA 12.8. Retired: the last release that is known to have it is 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorLaunchFailure`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 385, pointer = PFN_cudaEventElapsedTime_v2)]
+    #[symbol(number = 385, pointer = PFN_cudaEventElapsedTime_v2)]
     pub fn cudaEventElapsedTime_v2(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> cudaError_t;
 }
 
@@ -512,7 +512,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
+    #[symbol(number = 422, pointer = PFN_cudaDevResourceGenerateDesc)]
     pub fn cudaDevResourceGenerateDesc(
         phDesc: *mut cudaDevResourceDesc_t,
         resources: *mut cudaDevResource,
@@ -524,7 +524,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 423, pointer = PFN_cudaDevSmResourceSplit)]
+    #[symbol(number = 423, pointer = PFN_cudaDevSmResourceSplit)]
     pub fn cudaDevSmResourceSplit(
         result: *mut cudaDevResource,
         nbGroups: c_uint,
@@ -539,7 +539,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidResourceConfiguration`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
+    #[symbol(number = 424, pointer = PFN_cudaDevSmResourceSplitByCount)]
     pub fn cudaDevSmResourceSplitByCount(
         result: *mut cudaDevResource,
         nbGroups: *mut c_uint,
@@ -554,7 +554,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidResourceType`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 425, pointer = PFN_cudaDeviceGetDevResource)]
+    #[symbol(number = 425, pointer = PFN_cudaDeviceGetDevResource)]
     pub fn cudaDeviceGetDevResource(
         device: c_int,
         resource: *mut cudaDevResource,
@@ -566,7 +566,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
+    #[symbol(number = 426, pointer = PFN_cudaDeviceGetExecutionCtx)]
     pub fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -574,7 +574,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 427, pointer = PFN_cudaExecutionCtxDestroy)]
+    #[symbol(number = 427, pointer = PFN_cudaExecutionCtxDestroy)]
     pub fn cudaExecutionCtxDestroy(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -582,7 +582,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
+    #[symbol(number = 428, pointer = PFN_cudaExecutionCtxGetDevResource)]
     pub fn cudaExecutionCtxGetDevResource(
         ctx: cudaExecutionContext_t,
         resource: *mut cudaDevResource,
@@ -594,7 +594,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`]."]
-    #[export(symbol = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
+    #[symbol(number = 429, pointer = PFN_cudaExecutionCtxGetDevice)]
     pub fn cudaExecutionCtxGetDevice(device: *mut c_int, ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -602,7 +602,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`]."]
-    #[export(symbol = 430, pointer = PFN_cudaExecutionCtxGetId)]
+    #[symbol(number = 430, pointer = PFN_cudaExecutionCtxGetId)]
     pub fn cudaExecutionCtxGetId(ctx: cudaExecutionContext_t, ctxId: *mut c_ulonglong) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -610,7 +610,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`]."]
-    #[export(symbol = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
+    #[symbol(number = 431, pointer = PFN_cudaExecutionCtxRecordEvent)]
     pub fn cudaExecutionCtxRecordEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -618,7 +618,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
+    #[symbol(number = 432, pointer = PFN_cudaExecutionCtxStreamCreate)]
     pub fn cudaExecutionCtxStreamCreate(
         phStream: *mut cudaStream_t,
         ctx: cudaExecutionContext_t,
@@ -631,7 +631,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
+    #[symbol(number = 433, pointer = PFN_cudaExecutionCtxSynchronize)]
     pub fn cudaExecutionCtxSynchronize(ctx: cudaExecutionContext_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -639,7 +639,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorStreamCaptureUnsupported`]."]
-    #[export(symbol = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
+    #[symbol(number = 434, pointer = PFN_cudaExecutionCtxWaitEvent)]
     pub fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Execution contexts. Since CUDA 13.1.
@@ -647,7 +647,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotPermitted`], [`cudaErrorNotSupported`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 441, pointer = PFN_cudaGreenCtxCreate)]
+    #[symbol(number = 441, pointer = PFN_cudaGreenCtxCreate)]
     pub fn cudaGreenCtxCreate(
         phCtx: *mut cudaExecutionContext_t,
         desc: cudaDevResourceDesc_t,
@@ -660,7 +660,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`]."]
-    #[export(symbol = 442, pointer = PFN_cudaStreamGetDevResource)]
+    #[symbol(number = 442, pointer = PFN_cudaStreamGetDevResource)]
     pub fn cudaStreamGetDevResource(
         hStream: cudaStream_t,
         resource: *mut cudaDevResource,
@@ -672,7 +672,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorDeviceUninitialized`], [`cudaErrorInvalidResourceType`], [`cudaErrorInvalidValue`], [`cudaErrorNotPermitted`], [`cudaErrorCallRequiresNewerDriver`]."]
-    #[export(symbol = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
+    #[symbol(number = 443, pointer = PFN_cudaStreamGetDevResource_ptsz)]
     pub fn cudaStreamGetDevResource_ptsz(
         hStream: cudaStream_t,
         resource: *mut cudaDevResource,
@@ -686,7 +686,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 15, pointer = PFN_cudaDestroyExternalMemory)]
+    #[symbol(number = 15, pointer = PFN_cudaDestroyExternalMemory)]
     pub fn cudaDestroyExternalMemory(extMem: cudaExternalMemory_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
@@ -694,7 +694,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
+    #[symbol(number = 16, pointer = PFN_cudaDestroyExternalSemaphore)]
     pub fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> cudaError_t;
 
     /// External memory and semaphores. Since CUDA 11.8.
@@ -702,7 +702,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
+    #[symbol(number = 55, pointer = PFN_cudaExternalMemoryGetMappedBuffer)]
     pub fn cudaExternalMemoryGetMappedBuffer(
         devPtr: *mut *mut c_void,
         extMem: cudaExternalMemory_t,
@@ -714,7 +714,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
+    #[symbol(number = 56, pointer = PFN_cudaExternalMemoryGetMappedMipmappedArray)]
     pub fn cudaExternalMemoryGetMappedMipmappedArray(
         mipmap: *mut cudaMipmappedArray_t,
         extMem: cudaExternalMemory_t,
@@ -726,7 +726,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`]."]
-    #[export(symbol = 180, pointer = PFN_cudaImportExternalMemory)]
+    #[symbol(number = 180, pointer = PFN_cudaImportExternalMemory)]
     pub fn cudaImportExternalMemory(
         extMem_out: *mut cudaExternalMemory_t,
         memHandleDesc: *const cudaExternalMemoryHandleDesc,
@@ -737,7 +737,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`]."]
-    #[export(symbol = 181, pointer = PFN_cudaImportExternalSemaphore)]
+    #[symbol(number = 181, pointer = PFN_cudaImportExternalSemaphore)]
     pub fn cudaImportExternalSemaphore(
         extSem_out: *mut cudaExternalSemaphore_t,
         semHandleDesc: *const cudaExternalSemaphoreHandleDesc,
@@ -749,7 +749,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
+    #[symbol(number = 301, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2)]
     pub fn cudaSignalExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreSignalParams,
@@ -763,7 +763,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
+    #[symbol(number = 302, pointer = PFN_cudaSignalExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaSignalExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreSignalParams,
@@ -777,7 +777,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
-    #[export(symbol = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
+    #[symbol(number = 349, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2)]
     pub fn cudaWaitExternalSemaphoresAsync_v2(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreWaitParams,
@@ -791,7 +791,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
-    #[export(symbol = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
+    #[symbol(number = 350, pointer = PFN_cudaWaitExternalSemaphoresAsync_v2_ptsz)]
     pub fn cudaWaitExternalSemaphoresAsync_v2_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreWaitParams,
@@ -804,7 +804,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = 13..=13)]
+    #[symbol(number = 418, pointer = PFN_cudaSignalExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreSignalParams,
@@ -817,7 +817,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = 13..=13)]
+    #[symbol(number = 419, pointer = PFN_cudaSignalExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaSignalExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreSignalParams,
@@ -830,7 +830,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
-    #[export(symbol = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = 13..=13)]
+    #[symbol(number = 420, pointer = PFN_cudaWaitExternalSemaphoresAsync, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreWaitParams,
@@ -843,7 +843,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorTimeout`]."]
-    #[export(symbol = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = 13..=13)]
+    #[symbol(number = 421, pointer = PFN_cudaWaitExternalSemaphoresAsync_ptsz, majors = 13..=13)]
     pub fn cudaWaitExternalSemaphoresAsync_ptsz(
         extSemArray: *const cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreWaitParams,
@@ -857,7 +857,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 168, pointer = PFN_cudaGraphicsMapResources)]
+    #[symbol(number = 168, pointer = PFN_cudaGraphicsMapResources)]
     pub fn cudaGraphicsMapResources(
         count: c_int,
         resources: *mut cudaGraphicsResource_t,
@@ -868,7 +868,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 169, pointer = PFN_cudaGraphicsResourceGetMappedMipmappedArray)]
+    #[symbol(number = 169, pointer = PFN_cudaGraphicsResourceGetMappedMipmappedArray)]
     pub fn cudaGraphicsResourceGetMappedMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
         resource: cudaGraphicsResource_t,
@@ -878,7 +878,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 170, pointer = PFN_cudaGraphicsResourceGetMappedPointer)]
+    #[symbol(number = 170, pointer = PFN_cudaGraphicsResourceGetMappedPointer)]
     pub fn cudaGraphicsResourceGetMappedPointer(
         devPtr: *mut *mut c_void,
         size: *mut usize,
@@ -889,14 +889,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 171, pointer = PFN_cudaGraphicsResourceSetMapFlags)]
+    #[symbol(number = 171, pointer = PFN_cudaGraphicsResourceSetMapFlags)]
     pub fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 172, pointer = PFN_cudaGraphicsSubResourceGetMappedArray)]
+    #[symbol(number = 172, pointer = PFN_cudaGraphicsSubResourceGetMappedArray)]
     pub fn cudaGraphicsSubResourceGetMappedArray(
         array: *mut cudaArray_t,
         resource: cudaGraphicsResource_t,
@@ -908,7 +908,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 173, pointer = PFN_cudaGraphicsUnmapResources)]
+    #[symbol(number = 173, pointer = PFN_cudaGraphicsUnmapResources)]
     pub fn cudaGraphicsUnmapResources(
         count: c_int,
         resources: *mut cudaGraphicsResource_t,
@@ -919,14 +919,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 174, pointer = PFN_cudaGraphicsUnregisterResource)]
+    #[symbol(number = 174, pointer = PFN_cudaGraphicsUnregisterResource)]
     pub fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`], [`cudaErrorLaunchTimeout`]."]
-    #[export(symbol = 455, pointer = PFN_cudaEGLStreamConsumerAcquireFrame)]
+    #[symbol(number = 455, pointer = PFN_cudaEGLStreamConsumerAcquireFrame)]
     pub fn cudaEGLStreamConsumerAcquireFrame(
         conn: *mut cudaEglStreamConnection,
         pCudaResource: *mut cudaGraphicsResource_t,
@@ -938,14 +938,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 456, pointer = PFN_cudaEGLStreamConsumerConnect)]
+    #[symbol(number = 456, pointer = PFN_cudaEGLStreamConsumerConnect)]
     pub fn cudaEGLStreamConsumerConnect(conn: *mut cudaEglStreamConnection, eglStream: *mut c_void) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 457, pointer = PFN_cudaEGLStreamConsumerConnectWithFlags)]
+    #[symbol(number = 457, pointer = PFN_cudaEGLStreamConsumerConnectWithFlags)]
     pub fn cudaEGLStreamConsumerConnectWithFlags(
         conn: *mut cudaEglStreamConnection,
         eglStream: *mut c_void,
@@ -956,14 +956,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 458, pointer = PFN_cudaEGLStreamConsumerDisconnect)]
+    #[symbol(number = 458, pointer = PFN_cudaEGLStreamConsumerDisconnect)]
     pub fn cudaEGLStreamConsumerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 459, pointer = PFN_cudaEGLStreamConsumerReleaseFrame)]
+    #[symbol(number = 459, pointer = PFN_cudaEGLStreamConsumerReleaseFrame)]
     pub fn cudaEGLStreamConsumerReleaseFrame(
         conn: *mut cudaEglStreamConnection,
         pCudaResource: cudaGraphicsResource_t,
@@ -974,7 +974,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 460, pointer = PFN_cudaEGLStreamProducerConnect)]
+    #[symbol(number = 460, pointer = PFN_cudaEGLStreamProducerConnect)]
     pub fn cudaEGLStreamProducerConnect(
         conn: *mut cudaEglStreamConnection,
         eglStream: *mut c_void,
@@ -986,14 +986,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 461, pointer = PFN_cudaEGLStreamProducerDisconnect)]
+    #[symbol(number = 461, pointer = PFN_cudaEGLStreamProducerDisconnect)]
     pub fn cudaEGLStreamProducerDisconnect(conn: *mut cudaEglStreamConnection) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 462, pointer = PFN_cudaEGLStreamProducerPresentFrame)]
+    #[symbol(number = 462, pointer = PFN_cudaEGLStreamProducerPresentFrame)]
     pub fn cudaEGLStreamProducerPresentFrame(
         conn: *mut cudaEglStreamConnection,
         eglframe: cudaEglFrame,
@@ -1004,7 +1004,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLaunchTimeout`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 463, pointer = PFN_cudaEGLStreamProducerReturnFrame)]
+    #[symbol(number = 463, pointer = PFN_cudaEGLStreamProducerReturnFrame)]
     pub fn cudaEGLStreamProducerReturnFrame(
         conn: *mut cudaEglStreamConnection,
         eglframe: *mut cudaEglFrame,
@@ -1015,7 +1015,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 464, pointer = PFN_cudaEventCreateFromEGLSync)]
+    #[symbol(number = 464, pointer = PFN_cudaEventCreateFromEGLSync)]
     pub fn cudaEventCreateFromEGLSync(
         phEvent: *mut cudaEvent_t,
         eglSync: *mut c_void,
@@ -1026,7 +1026,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorInvalidGraphicsContext`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 465, pointer = PFN_cudaGLGetDevices)]
+    #[symbol(number = 465, pointer = PFN_cudaGLGetDevices)]
     pub fn cudaGLGetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut c_int,
@@ -1039,7 +1039,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`]."]
-    #[export(symbol = 466, pointer = PFN_cudaGLMapBufferObject)]
+    #[symbol(number = 466, pointer = PFN_cudaGLMapBufferObject)]
     pub fn cudaGLMapBufferObject(devPtr: *mut *mut c_void, bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1047,7 +1047,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMapBufferObjectFailed`]."]
-    #[export(symbol = 467, pointer = PFN_cudaGLMapBufferObjectAsync)]
+    #[symbol(number = 467, pointer = PFN_cudaGLMapBufferObjectAsync)]
     pub fn cudaGLMapBufferObjectAsync(
         devPtr: *mut *mut c_void,
         bufObj: GLuint,
@@ -1059,7 +1059,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`]."]
-    #[export(symbol = 468, pointer = PFN_cudaGLRegisterBufferObject)]
+    #[symbol(number = 468, pointer = PFN_cudaGLRegisterBufferObject)]
     pub fn cudaGLRegisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1067,7 +1067,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 469, pointer = PFN_cudaGLSetBufferObjectMapFlags)]
+    #[symbol(number = 469, pointer = PFN_cudaGLSetBufferObjectMapFlags)]
     pub fn cudaGLSetBufferObjectMapFlags(bufObj: GLuint, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
@@ -1075,7 +1075,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorSetOnActiveProcess`]."]
-    #[export(symbol = 470, pointer = PFN_cudaGLSetGLDevice)]
+    #[symbol(number = 470, pointer = PFN_cudaGLSetGLDevice)]
     pub fn cudaGLSetGLDevice(device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1083,7 +1083,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`]."]
-    #[export(symbol = 471, pointer = PFN_cudaGLUnmapBufferObject)]
+    #[symbol(number = 471, pointer = PFN_cudaGLUnmapBufferObject)]
     pub fn cudaGLUnmapBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1091,7 +1091,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnmapBufferObjectFailed`]."]
-    #[export(symbol = 472, pointer = PFN_cudaGLUnmapBufferObjectAsync)]
+    #[symbol(number = 472, pointer = PFN_cudaGLUnmapBufferObjectAsync)]
     pub fn cudaGLUnmapBufferObjectAsync(bufObj: GLuint, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1099,14 +1099,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 473, pointer = PFN_cudaGLUnregisterBufferObject)]
+    #[symbol(number = 473, pointer = PFN_cudaGLUnregisterBufferObject)]
     pub fn cudaGLUnregisterBufferObject(bufObj: GLuint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 474, pointer = PFN_cudaGraphicsEGLRegisterImage)]
+    #[symbol(number = 474, pointer = PFN_cudaGraphicsEGLRegisterImage)]
     pub fn cudaGraphicsEGLRegisterImage(
         pCudaResource: *mut *mut cudaGraphicsResource,
         image: *mut c_void,
@@ -1117,7 +1117,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 475, pointer = PFN_cudaGraphicsGLRegisterBuffer)]
+    #[symbol(number = 475, pointer = PFN_cudaGraphicsGLRegisterBuffer)]
     pub fn cudaGraphicsGLRegisterBuffer(
         resource: *mut *mut cudaGraphicsResource,
         buffer: GLuint,
@@ -1128,7 +1128,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OPENGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorOperatingSystem`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 476, pointer = PFN_cudaGraphicsGLRegisterImage)]
+    #[symbol(number = 476, pointer = PFN_cudaGraphicsGLRegisterImage)]
     pub fn cudaGraphicsGLRegisterImage(
         resource: *mut *mut cudaGraphicsResource,
         image: GLuint,
@@ -1140,7 +1140,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 477, pointer = PFN_cudaGraphicsResourceGetMappedEglFrame)]
+    #[symbol(number = 477, pointer = PFN_cudaGraphicsResourceGetMappedEglFrame)]
     pub fn cudaGraphicsResourceGetMappedEglFrame(
         eglFrame: *mut cudaEglFrame,
         resource: cudaGraphicsResource_t,
@@ -1152,7 +1152,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 478, pointer = PFN_cudaGraphicsVDPAURegisterOutputSurface)]
+    #[symbol(number = 478, pointer = PFN_cudaGraphicsVDPAURegisterOutputSurface)]
     pub fn cudaGraphicsVDPAURegisterOutputSurface(
         resource: *mut *mut cudaGraphicsResource,
         vdpSurface: u32,
@@ -1163,7 +1163,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 479, pointer = PFN_cudaGraphicsVDPAURegisterVideoSurface)]
+    #[symbol(number = 479, pointer = PFN_cudaGraphicsVDPAURegisterVideoSurface)]
     pub fn cudaGraphicsVDPAURegisterVideoSurface(
         resource: *mut *mut cudaGraphicsResource,
         vdpSurface: u32,
@@ -1174,7 +1174,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 480, pointer = PFN_cudaVDPAUGetDevice)]
+    #[symbol(number = 480, pointer = PFN_cudaVDPAUGetDevice)]
     pub fn cudaVDPAUGetDevice(
         device: *mut c_int,
         vdpDevice: u32,
@@ -1185,7 +1185,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorSetOnActiveProcess`]."]
-    #[export(symbol = 481, pointer = PFN_cudaVDPAUSetVDPAUDevice)]
+    #[symbol(number = 481, pointer = PFN_cudaVDPAUSetVDPAUDevice)]
     pub fn cudaVDPAUSetVDPAUDevice(
         device: c_int,
         vdpDevice: u32,
@@ -1196,14 +1196,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 482, pointer = PFN_cudaD3D10GetDevice)]
+    #[symbol(number = 482, pointer = PFN_cudaD3D10GetDevice)]
     pub fn cudaD3D10GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 483, pointer = PFN_cudaD3D10GetDevices)]
+    #[symbol(number = 483, pointer = PFN_cudaD3D10GetDevices)]
     pub fn cudaD3D10GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut c_int,
@@ -1217,7 +1217,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 484, pointer = PFN_cudaD3D10GetDirect3DDevice)]
+    #[symbol(number = 484, pointer = PFN_cudaD3D10GetDirect3DDevice)]
     pub fn cudaD3D10GetDirect3DDevice(ppD3D10Device: *mut *mut ID3D10Device) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1225,7 +1225,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 485, pointer = PFN_cudaD3D10MapResources)]
+    #[symbol(number = 485, pointer = PFN_cudaD3D10MapResources)]
     pub fn cudaD3D10MapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1233,7 +1233,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 486, pointer = PFN_cudaD3D10RegisterResource)]
+    #[symbol(number = 486, pointer = PFN_cudaD3D10RegisterResource)]
     pub fn cudaD3D10RegisterResource(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1241,7 +1241,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 487, pointer = PFN_cudaD3D10ResourceGetMappedArray)]
+    #[symbol(number = 487, pointer = PFN_cudaD3D10ResourceGetMappedArray)]
     pub fn cudaD3D10ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
         pResource: *mut ID3D10Resource,
@@ -1253,7 +1253,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 488, pointer = PFN_cudaD3D10ResourceGetMappedPitch)]
+    #[symbol(number = 488, pointer = PFN_cudaD3D10ResourceGetMappedPitch)]
     pub fn cudaD3D10ResourceGetMappedPitch(
         pPitch: *mut usize,
         pPitchSlice: *mut usize,
@@ -1266,7 +1266,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 489, pointer = PFN_cudaD3D10ResourceGetMappedPointer)]
+    #[symbol(number = 489, pointer = PFN_cudaD3D10ResourceGetMappedPointer)]
     pub fn cudaD3D10ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
         pResource: *mut ID3D10Resource,
@@ -1278,7 +1278,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 490, pointer = PFN_cudaD3D10ResourceGetMappedSize)]
+    #[symbol(number = 490, pointer = PFN_cudaD3D10ResourceGetMappedSize)]
     pub fn cudaD3D10ResourceGetMappedSize(
         pSize: *mut usize,
         pResource: *mut ID3D10Resource,
@@ -1290,7 +1290,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 491, pointer = PFN_cudaD3D10ResourceGetSurfaceDimensions)]
+    #[symbol(number = 491, pointer = PFN_cudaD3D10ResourceGetSurfaceDimensions)]
     pub fn cudaD3D10ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
         pHeight: *mut usize,
@@ -1304,7 +1304,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 492, pointer = PFN_cudaD3D10ResourceSetMapFlags)]
+    #[symbol(number = 492, pointer = PFN_cudaD3D10ResourceSetMapFlags)]
     pub fn cudaD3D10ResourceSetMapFlags(pResource: *mut ID3D10Resource, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
@@ -1312,7 +1312,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
-    #[export(symbol = 493, pointer = PFN_cudaD3D10SetDirect3DDevice)]
+    #[symbol(number = 493, pointer = PFN_cudaD3D10SetDirect3DDevice)]
     pub fn cudaD3D10SetDirect3DDevice(pD3D10Device: *mut ID3D10Device, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1320,7 +1320,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 494, pointer = PFN_cudaD3D10UnmapResources)]
+    #[symbol(number = 494, pointer = PFN_cudaD3D10UnmapResources)]
     pub fn cudaD3D10UnmapResources(count: c_int, ppResources: *mut *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1328,21 +1328,21 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 495, pointer = PFN_cudaD3D10UnregisterResource)]
+    #[symbol(number = 495, pointer = PFN_cudaD3D10UnregisterResource)]
     pub fn cudaD3D10UnregisterResource(pResource: *mut ID3D10Resource) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 496, pointer = PFN_cudaD3D11GetDevice)]
+    #[symbol(number = 496, pointer = PFN_cudaD3D11GetDevice)]
     pub fn cudaD3D11GetDevice(device: *mut c_int, pAdapter: *mut IDXGIAdapter) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 497, pointer = PFN_cudaD3D11GetDevices)]
+    #[symbol(number = 497, pointer = PFN_cudaD3D11GetDevices)]
     pub fn cudaD3D11GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut c_int,
@@ -1356,7 +1356,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 498, pointer = PFN_cudaD3D11GetDirect3DDevice)]
+    #[symbol(number = 498, pointer = PFN_cudaD3D11GetDirect3DDevice)]
     pub fn cudaD3D11GetDirect3DDevice(ppD3D11Device: *mut *mut ID3D11Device) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 5.0.
@@ -1364,35 +1364,35 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
-    #[export(symbol = 499, pointer = PFN_cudaD3D11SetDirect3DDevice)]
+    #[symbol(number = 499, pointer = PFN_cudaD3D11SetDirect3DDevice)]
     pub fn cudaD3D11SetDirect3DDevice(pD3D11Device: *mut ID3D11Device, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 500, pointer = PFN_cudaD3D9Begin)]
+    #[symbol(number = 500, pointer = PFN_cudaD3D9Begin)]
     pub fn cudaD3D9Begin(pDevice: *mut IDirect3DDevice9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 501, pointer = PFN_cudaD3D9End)]
+    #[symbol(number = 501, pointer = PFN_cudaD3D9End)]
     pub fn cudaD3D9End() -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 502, pointer = PFN_cudaD3D9GetDevice)]
+    #[symbol(number = 502, pointer = PFN_cudaD3D9GetDevice)]
     pub fn cudaD3D9GetDevice(device: *mut c_int, pszAdapterName: *const c_char) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNoDevice`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 503, pointer = PFN_cudaD3D9GetDevices)]
+    #[symbol(number = 503, pointer = PFN_cudaD3D9GetDevices)]
     pub fn cudaD3D9GetDevices(
         pCudaDeviceCount: *mut c_uint,
         pCudaDevices: *mut c_int,
@@ -1405,7 +1405,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidGraphicsContext`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 504, pointer = PFN_cudaD3D9GetDirect3DDevice)]
+    #[symbol(number = 504, pointer = PFN_cudaD3D9GetDirect3DDevice)]
     pub fn cudaD3D9GetDirect3DDevice(ppD3D9Device: *mut *mut IDirect3DDevice9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1413,14 +1413,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 505, pointer = PFN_cudaD3D9MapResources)]
+    #[symbol(number = 505, pointer = PFN_cudaD3D9MapResources)]
     pub fn cudaD3D9MapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 506, pointer = PFN_cudaD3D9MapVertexBuffer)]
+    #[symbol(number = 506, pointer = PFN_cudaD3D9MapVertexBuffer)]
     pub fn cudaD3D9MapVertexBuffer(dptr: *mut *mut c_void, pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1428,14 +1428,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 507, pointer = PFN_cudaD3D9RegisterResource)]
+    #[symbol(number = 507, pointer = PFN_cudaD3D9RegisterResource)]
     pub fn cudaD3D9RegisterResource(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 508, pointer = PFN_cudaD3D9RegisterVertexBuffer)]
+    #[symbol(number = 508, pointer = PFN_cudaD3D9RegisterVertexBuffer)]
     pub fn cudaD3D9RegisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1443,7 +1443,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 509, pointer = PFN_cudaD3D9ResourceGetMappedArray)]
+    #[symbol(number = 509, pointer = PFN_cudaD3D9ResourceGetMappedArray)]
     pub fn cudaD3D9ResourceGetMappedArray(
         ppArray: *mut *mut cudaArray,
         pResource: *mut IDirect3DResource9,
@@ -1456,7 +1456,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 510, pointer = PFN_cudaD3D9ResourceGetMappedPitch)]
+    #[symbol(number = 510, pointer = PFN_cudaD3D9ResourceGetMappedPitch)]
     pub fn cudaD3D9ResourceGetMappedPitch(
         pPitch: *mut usize,
         pPitchSlice: *mut usize,
@@ -1470,7 +1470,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 511, pointer = PFN_cudaD3D9ResourceGetMappedPointer)]
+    #[symbol(number = 511, pointer = PFN_cudaD3D9ResourceGetMappedPointer)]
     pub fn cudaD3D9ResourceGetMappedPointer(
         pPointer: *mut *mut c_void,
         pResource: *mut IDirect3DResource9,
@@ -1483,7 +1483,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 512, pointer = PFN_cudaD3D9ResourceGetMappedSize)]
+    #[symbol(number = 512, pointer = PFN_cudaD3D9ResourceGetMappedSize)]
     pub fn cudaD3D9ResourceGetMappedSize(
         pSize: *mut usize,
         pResource: *mut IDirect3DResource9,
@@ -1496,7 +1496,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 513, pointer = PFN_cudaD3D9ResourceGetSurfaceDimensions)]
+    #[symbol(number = 513, pointer = PFN_cudaD3D9ResourceGetSurfaceDimensions)]
     pub fn cudaD3D9ResourceGetSurfaceDimensions(
         pWidth: *mut usize,
         pHeight: *mut usize,
@@ -1511,14 +1511,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 514, pointer = PFN_cudaD3D9ResourceSetMapFlags)]
+    #[symbol(number = 514, pointer = PFN_cudaD3D9ResourceSetMapFlags)]
     pub fn cudaD3D9ResourceSetMapFlags(pResource: *mut IDirect3DResource9, flags: c_uint) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorSetOnActiveProcess`]."]
-    #[export(symbol = 515, pointer = PFN_cudaD3D9SetDirect3DDevice)]
+    #[symbol(number = 515, pointer = PFN_cudaD3D9SetDirect3DDevice)]
     pub fn cudaD3D9SetDirect3DDevice(pD3D9Device: *mut IDirect3DDevice9, device: c_int) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1526,14 +1526,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 516, pointer = PFN_cudaD3D9UnmapResources)]
+    #[symbol(number = 516, pointer = PFN_cudaD3D9UnmapResources)]
     pub fn cudaD3D9UnmapResources(count: c_int, ppResources: *mut *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 517, pointer = PFN_cudaD3D9UnmapVertexBuffer)]
+    #[symbol(number = 517, pointer = PFN_cudaD3D9UnmapVertexBuffer)]
     pub fn cudaD3D9UnmapVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated since 3.0.
@@ -1541,21 +1541,21 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 518, pointer = PFN_cudaD3D9UnregisterResource)]
+    #[symbol(number = 518, pointer = PFN_cudaD3D9UnregisterResource)]
     pub fn cudaD3D9UnregisterResource(pResource: *mut IDirect3DResource9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9__DEPRECATED.html>
-    #[export(symbol = 519, pointer = PFN_cudaD3D9UnregisterVertexBuffer)]
+    #[symbol(number = 519, pointer = PFN_cudaD3D9UnregisterVertexBuffer)]
     pub fn cudaD3D9UnregisterVertexBuffer(pVB: *mut IDirect3DVertexBuffer9) -> cudaError_t;
 
     /// Graphics resources. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 520, pointer = PFN_cudaGraphicsD3D10RegisterResource)]
+    #[symbol(number = 520, pointer = PFN_cudaGraphicsD3D10RegisterResource)]
     pub fn cudaGraphicsD3D10RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
         pD3DResource: *mut ID3D10Resource,
@@ -1566,7 +1566,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 521, pointer = PFN_cudaGraphicsD3D11RegisterResource)]
+    #[symbol(number = 521, pointer = PFN_cudaGraphicsD3D11RegisterResource)]
     pub fn cudaGraphicsD3D11RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
         pD3DResource: *mut ID3D11Resource,
@@ -1577,7 +1577,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 522, pointer = PFN_cudaGraphicsD3D9RegisterResource)]
+    #[symbol(number = 522, pointer = PFN_cudaGraphicsD3D9RegisterResource)]
     pub fn cudaGraphicsD3D9RegisterResource(
         resource: *mut *mut cudaGraphicsResource,
         pD3DResource: *mut IDirect3DResource9,
@@ -1590,7 +1590,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 27, pointer = PFN_cudaDeviceGetGraphMemAttribute)]
+    #[symbol(number = 27, pointer = PFN_cudaDeviceGetGraphMemAttribute)]
     pub fn cudaDeviceGetGraphMemAttribute(
         device: c_int,
         attr: cudaGraphMemAttributeType,
@@ -1601,14 +1601,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 36, pointer = PFN_cudaDeviceGraphMemTrim)]
+    #[symbol(number = 36, pointer = PFN_cudaDeviceGraphMemTrim)]
     pub fn cudaDeviceGraphMemTrim(device: c_int) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 39, pointer = PFN_cudaDeviceSetGraphMemAttribute)]
+    #[symbol(number = 39, pointer = PFN_cudaDeviceSetGraphMemAttribute)]
     pub fn cudaDeviceSetGraphMemAttribute(
         device: c_int,
         attr: cudaGraphMemAttributeType,
@@ -1619,7 +1619,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 90, pointer = PFN_cudaGraphAddChildGraphNode)]
+    #[symbol(number = 90, pointer = PFN_cudaGraphAddChildGraphNode)]
     pub fn cudaGraphAddChildGraphNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1632,7 +1632,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 92, pointer = PFN_cudaGraphAddEmptyNode)]
+    #[symbol(number = 92, pointer = PFN_cudaGraphAddEmptyNode)]
     pub fn cudaGraphAddEmptyNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1644,7 +1644,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 93, pointer = PFN_cudaGraphAddEventRecordNode)]
+    #[symbol(number = 93, pointer = PFN_cudaGraphAddEventRecordNode)]
     pub fn cudaGraphAddEventRecordNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1657,7 +1657,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 94, pointer = PFN_cudaGraphAddEventWaitNode)]
+    #[symbol(number = 94, pointer = PFN_cudaGraphAddEventWaitNode)]
     pub fn cudaGraphAddEventWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1670,7 +1670,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 95, pointer = PFN_cudaGraphAddExternalSemaphoresSignalNode)]
+    #[symbol(number = 95, pointer = PFN_cudaGraphAddExternalSemaphoresSignalNode)]
     pub fn cudaGraphAddExternalSemaphoresSignalNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1683,7 +1683,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 96, pointer = PFN_cudaGraphAddExternalSemaphoresWaitNode)]
+    #[symbol(number = 96, pointer = PFN_cudaGraphAddExternalSemaphoresWaitNode)]
     pub fn cudaGraphAddExternalSemaphoresWaitNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1696,7 +1696,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 97, pointer = PFN_cudaGraphAddHostNode)]
+    #[symbol(number = 97, pointer = PFN_cudaGraphAddHostNode)]
     pub fn cudaGraphAddHostNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1709,7 +1709,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
-    #[export(symbol = 98, pointer = PFN_cudaGraphAddKernelNode)]
+    #[symbol(number = 98, pointer = PFN_cudaGraphAddKernelNode)]
     pub fn cudaGraphAddKernelNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1722,7 +1722,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 99, pointer = PFN_cudaGraphAddMemAllocNode)]
+    #[symbol(number = 99, pointer = PFN_cudaGraphAddMemAllocNode)]
     pub fn cudaGraphAddMemAllocNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1735,7 +1735,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 100, pointer = PFN_cudaGraphAddMemFreeNode)]
+    #[symbol(number = 100, pointer = PFN_cudaGraphAddMemFreeNode)]
     pub fn cudaGraphAddMemFreeNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1748,7 +1748,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 101, pointer = PFN_cudaGraphAddMemcpyNode)]
+    #[symbol(number = 101, pointer = PFN_cudaGraphAddMemcpyNode)]
     pub fn cudaGraphAddMemcpyNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1761,7 +1761,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 102, pointer = PFN_cudaGraphAddMemcpyNode1D)]
+    #[symbol(number = 102, pointer = PFN_cudaGraphAddMemcpyNode1D)]
     pub fn cudaGraphAddMemcpyNode1D(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1777,7 +1777,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 103, pointer = PFN_cudaGraphAddMemcpyNodeFromSymbol)]
+    #[symbol(number = 103, pointer = PFN_cudaGraphAddMemcpyNodeFromSymbol)]
     pub fn cudaGraphAddMemcpyNodeFromSymbol(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1794,7 +1794,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 104, pointer = PFN_cudaGraphAddMemcpyNodeToSymbol)]
+    #[symbol(number = 104, pointer = PFN_cudaGraphAddMemcpyNodeToSymbol)]
     pub fn cudaGraphAddMemcpyNodeToSymbol(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1811,7 +1811,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 105, pointer = PFN_cudaGraphAddMemsetNode)]
+    #[symbol(number = 105, pointer = PFN_cudaGraphAddMemsetNode)]
     pub fn cudaGraphAddMemsetNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -1824,77 +1824,77 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 106, pointer = PFN_cudaGraphChildGraphNodeGetGraph)]
+    #[symbol(number = 106, pointer = PFN_cudaGraphChildGraphNodeGetGraph)]
     pub fn cudaGraphChildGraphNodeGetGraph(node: cudaGraphNode_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 107, pointer = PFN_cudaGraphClone)]
+    #[symbol(number = 107, pointer = PFN_cudaGraphClone)]
     pub fn cudaGraphClone(pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 108, pointer = PFN_cudaGraphCreate)]
+    #[symbol(number = 108, pointer = PFN_cudaGraphCreate)]
     pub fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorOperatingSystem`]."]
-    #[export(symbol = 109, pointer = PFN_cudaGraphDebugDotPrint)]
+    #[symbol(number = 109, pointer = PFN_cudaGraphDebugDotPrint)]
     pub fn cudaGraphDebugDotPrint(graph: cudaGraph_t, path: *const c_char, flags: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 110, pointer = PFN_cudaGraphDestroy)]
+    #[symbol(number = 110, pointer = PFN_cudaGraphDestroy)]
     pub fn cudaGraphDestroy(graph: cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 111, pointer = PFN_cudaGraphDestroyNode)]
+    #[symbol(number = 111, pointer = PFN_cudaGraphDestroyNode)]
     pub fn cudaGraphDestroyNode(node: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 112, pointer = PFN_cudaGraphEventRecordNodeGetEvent)]
+    #[symbol(number = 112, pointer = PFN_cudaGraphEventRecordNodeGetEvent)]
     pub fn cudaGraphEventRecordNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 113, pointer = PFN_cudaGraphEventRecordNodeSetEvent)]
+    #[symbol(number = 113, pointer = PFN_cudaGraphEventRecordNodeSetEvent)]
     pub fn cudaGraphEventRecordNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 114, pointer = PFN_cudaGraphEventWaitNodeGetEvent)]
+    #[symbol(number = 114, pointer = PFN_cudaGraphEventWaitNodeGetEvent)]
     pub fn cudaGraphEventWaitNodeGetEvent(node: cudaGraphNode_t, event_out: *mut cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 115, pointer = PFN_cudaGraphEventWaitNodeSetEvent)]
+    #[symbol(number = 115, pointer = PFN_cudaGraphEventWaitNodeSetEvent)]
     pub fn cudaGraphEventWaitNodeSetEvent(node: cudaGraphNode_t, event: cudaEvent_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 116, pointer = PFN_cudaGraphExecChildGraphNodeSetParams)]
+    #[symbol(number = 116, pointer = PFN_cudaGraphExecChildGraphNodeSetParams)]
     pub fn cudaGraphExecChildGraphNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -1905,14 +1905,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 117, pointer = PFN_cudaGraphExecDestroy)]
+    #[symbol(number = 117, pointer = PFN_cudaGraphExecDestroy)]
     pub fn cudaGraphExecDestroy(graphExec: cudaGraphExec_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 118, pointer = PFN_cudaGraphExecEventRecordNodeSetEvent)]
+    #[symbol(number = 118, pointer = PFN_cudaGraphExecEventRecordNodeSetEvent)]
     pub fn cudaGraphExecEventRecordNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -1923,7 +1923,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 119, pointer = PFN_cudaGraphExecEventWaitNodeSetEvent)]
+    #[symbol(number = 119, pointer = PFN_cudaGraphExecEventWaitNodeSetEvent)]
     pub fn cudaGraphExecEventWaitNodeSetEvent(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -1934,7 +1934,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 120, pointer = PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams)]
+    #[symbol(number = 120, pointer = PFN_cudaGraphExecExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresSignalNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -1945,7 +1945,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 121, pointer = PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams)]
+    #[symbol(number = 121, pointer = PFN_cudaGraphExecExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExecExternalSemaphoresWaitNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -1956,7 +1956,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 122, pointer = PFN_cudaGraphExecHostNodeSetParams)]
+    #[symbol(number = 122, pointer = PFN_cudaGraphExecHostNodeSetParams)]
     pub fn cudaGraphExecHostNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -1967,7 +1967,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 123, pointer = PFN_cudaGraphExecKernelNodeSetParams)]
+    #[symbol(number = 123, pointer = PFN_cudaGraphExecKernelNodeSetParams)]
     pub fn cudaGraphExecKernelNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -1978,7 +1978,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 124, pointer = PFN_cudaGraphExecMemcpyNodeSetParams)]
+    #[symbol(number = 124, pointer = PFN_cudaGraphExecMemcpyNodeSetParams)]
     pub fn cudaGraphExecMemcpyNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -1989,7 +1989,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 125, pointer = PFN_cudaGraphExecMemcpyNodeSetParams1D)]
+    #[symbol(number = 125, pointer = PFN_cudaGraphExecMemcpyNodeSetParams1D)]
     pub fn cudaGraphExecMemcpyNodeSetParams1D(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -2003,7 +2003,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 126, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsFromSymbol)]
+    #[symbol(number = 126, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsFromSymbol(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -2018,7 +2018,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 127, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsToSymbol)]
+    #[symbol(number = 127, pointer = PFN_cudaGraphExecMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphExecMemcpyNodeSetParamsToSymbol(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -2033,7 +2033,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 128, pointer = PFN_cudaGraphExecMemsetNodeSetParams)]
+    #[symbol(number = 128, pointer = PFN_cudaGraphExecMemsetNodeSetParams)]
     pub fn cudaGraphExecMemsetNodeSetParams(
         hGraphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -2044,7 +2044,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 130, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeGetParams)]
+    #[symbol(number = 130, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeGetParams(
         hNode: cudaGraphNode_t,
         params_out: *mut cudaExternalSemaphoreSignalNodeParams,
@@ -2054,7 +2054,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 131, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeSetParams)]
+    #[symbol(number = 131, pointer = PFN_cudaGraphExternalSemaphoresSignalNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresSignalNodeSetParams(
         hNode: cudaGraphNode_t,
         nodeParams: *const cudaExternalSemaphoreSignalNodeParams,
@@ -2064,7 +2064,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 132, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeGetParams)]
+    #[symbol(number = 132, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeGetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeGetParams(
         hNode: cudaGraphNode_t,
         params_out: *mut cudaExternalSemaphoreWaitNodeParams,
@@ -2074,7 +2074,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 133, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeSetParams)]
+    #[symbol(number = 133, pointer = PFN_cudaGraphExternalSemaphoresWaitNodeSetParams)]
     pub fn cudaGraphExternalSemaphoresWaitNodeSetParams(
         hNode: cudaGraphNode_t,
         nodeParams: *const cudaExternalSemaphoreWaitNodeParams,
@@ -2084,14 +2084,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 135, pointer = PFN_cudaGraphGetNodes)]
+    #[symbol(number = 135, pointer = PFN_cudaGraphGetNodes)]
     pub fn cudaGraphGetNodes(graph: cudaGraph_t, nodes: *mut cudaGraphNode_t, numNodes: *mut usize) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 136, pointer = PFN_cudaGraphGetRootNodes)]
+    #[symbol(number = 136, pointer = PFN_cudaGraphGetRootNodes)]
     pub fn cudaGraphGetRootNodes(
         graph: cudaGraph_t,
         pRootNodes: *mut cudaGraphNode_t,
@@ -2102,14 +2102,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 137, pointer = PFN_cudaGraphHostNodeGetParams)]
+    #[symbol(number = 137, pointer = PFN_cudaGraphHostNodeGetParams)]
     pub fn cudaGraphHostNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaHostNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 138, pointer = PFN_cudaGraphHostNodeSetParams)]
+    #[symbol(number = 138, pointer = PFN_cudaGraphHostNodeSetParams)]
     pub fn cudaGraphHostNodeSetParams(
         node: cudaGraphNode_t,
         pNodeParams: *const cudaHostNodeParams,
@@ -2119,7 +2119,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 140, pointer = PFN_cudaGraphInstantiateWithFlags)]
+    #[symbol(number = 140, pointer = PFN_cudaGraphInstantiateWithFlags)]
     pub fn cudaGraphInstantiateWithFlags(
         pGraphExec: *mut cudaGraphExec_t,
         graph: cudaGraph_t,
@@ -2130,14 +2130,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 141, pointer = PFN_cudaGraphKernelNodeCopyAttributes)]
+    #[symbol(number = 141, pointer = PFN_cudaGraphKernelNodeCopyAttributes)]
     pub fn cudaGraphKernelNodeCopyAttributes(hSrc: cudaGraphNode_t, hDst: cudaGraphNode_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 142, pointer = PFN_cudaGraphKernelNodeGetAttribute)]
+    #[symbol(number = 142, pointer = PFN_cudaGraphKernelNodeGetAttribute)]
     pub fn cudaGraphKernelNodeGetAttribute(
         hNode: cudaGraphNode_t,
         attr: cudaLaunchAttributeID,
@@ -2148,7 +2148,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
-    #[export(symbol = 143, pointer = PFN_cudaGraphKernelNodeGetParams)]
+    #[symbol(number = 143, pointer = PFN_cudaGraphKernelNodeGetParams)]
     pub fn cudaGraphKernelNodeGetParams(
         node: cudaGraphNode_t,
         pNodeParams: *mut cudaKernelNodeParams,
@@ -2158,7 +2158,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 144, pointer = PFN_cudaGraphKernelNodeSetAttribute)]
+    #[symbol(number = 144, pointer = PFN_cudaGraphKernelNodeSetAttribute)]
     pub fn cudaGraphKernelNodeSetAttribute(
         hNode: cudaGraphNode_t,
         attr: cudaLaunchAttributeID,
@@ -2169,7 +2169,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 145, pointer = PFN_cudaGraphKernelNodeSetParams)]
+    #[symbol(number = 145, pointer = PFN_cudaGraphKernelNodeSetParams)]
     pub fn cudaGraphKernelNodeSetParams(
         node: cudaGraphNode_t,
         pNodeParams: *const cudaKernelNodeParams,
@@ -2179,21 +2179,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 146, pointer = PFN_cudaGraphLaunch)]
+    #[symbol(number = 146, pointer = PFN_cudaGraphLaunch)]
     pub fn cudaGraphLaunch(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 147, pointer = PFN_cudaGraphLaunch_ptsz)]
+    #[symbol(number = 147, pointer = PFN_cudaGraphLaunch_ptsz)]
     pub fn cudaGraphLaunch_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 148, pointer = PFN_cudaGraphMemAllocNodeGetParams)]
+    #[symbol(number = 148, pointer = PFN_cudaGraphMemAllocNodeGetParams)]
     pub fn cudaGraphMemAllocNodeGetParams(
         node: cudaGraphNode_t,
         params_out: *mut cudaMemAllocNodeParams,
@@ -2203,21 +2203,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 149, pointer = PFN_cudaGraphMemFreeNodeGetParams)]
+    #[symbol(number = 149, pointer = PFN_cudaGraphMemFreeNodeGetParams)]
     pub fn cudaGraphMemFreeNodeGetParams(node: cudaGraphNode_t, dptr_out: *mut c_void) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 150, pointer = PFN_cudaGraphMemcpyNodeGetParams)]
+    #[symbol(number = 150, pointer = PFN_cudaGraphMemcpyNodeGetParams)]
     pub fn cudaGraphMemcpyNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemcpy3DParms) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 151, pointer = PFN_cudaGraphMemcpyNodeSetParams)]
+    #[symbol(number = 151, pointer = PFN_cudaGraphMemcpyNodeSetParams)]
     pub fn cudaGraphMemcpyNodeSetParams(
         node: cudaGraphNode_t,
         pNodeParams: *const cudaMemcpy3DParms,
@@ -2227,7 +2227,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 152, pointer = PFN_cudaGraphMemcpyNodeSetParams1D)]
+    #[symbol(number = 152, pointer = PFN_cudaGraphMemcpyNodeSetParams1D)]
     pub fn cudaGraphMemcpyNodeSetParams1D(
         node: cudaGraphNode_t,
         dst: *mut c_void,
@@ -2240,7 +2240,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 153, pointer = PFN_cudaGraphMemcpyNodeSetParamsFromSymbol)]
+    #[symbol(number = 153, pointer = PFN_cudaGraphMemcpyNodeSetParamsFromSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsFromSymbol(
         node: cudaGraphNode_t,
         dst: *mut c_void,
@@ -2254,7 +2254,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 154, pointer = PFN_cudaGraphMemcpyNodeSetParamsToSymbol)]
+    #[symbol(number = 154, pointer = PFN_cudaGraphMemcpyNodeSetParamsToSymbol)]
     pub fn cudaGraphMemcpyNodeSetParamsToSymbol(
         node: cudaGraphNode_t,
         symbol: *const c_void,
@@ -2268,14 +2268,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 155, pointer = PFN_cudaGraphMemsetNodeGetParams)]
+    #[symbol(number = 155, pointer = PFN_cudaGraphMemsetNodeGetParams)]
     pub fn cudaGraphMemsetNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaMemsetParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 156, pointer = PFN_cudaGraphMemsetNodeSetParams)]
+    #[symbol(number = 156, pointer = PFN_cudaGraphMemsetNodeSetParams)]
     pub fn cudaGraphMemsetNodeSetParams(
         node: cudaGraphNode_t,
         pNodeParams: *const cudaMemsetParams,
@@ -2285,7 +2285,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 157, pointer = PFN_cudaGraphNodeFindInClone)]
+    #[symbol(number = 157, pointer = PFN_cudaGraphNodeFindInClone)]
     pub fn cudaGraphNodeFindInClone(
         pNode: *mut cudaGraphNode_t,
         originalNode: cudaGraphNode_t,
@@ -2296,7 +2296,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 160, pointer = PFN_cudaGraphNodeGetEnabled)]
+    #[symbol(number = 160, pointer = PFN_cudaGraphNodeGetEnabled)]
     pub fn cudaGraphNodeGetEnabled(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -2307,14 +2307,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 161, pointer = PFN_cudaGraphNodeGetType)]
+    #[symbol(number = 161, pointer = PFN_cudaGraphNodeGetType)]
     pub fn cudaGraphNodeGetType(node: cudaGraphNode_t, pType: *mut cudaGraphNodeType) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 162, pointer = PFN_cudaGraphNodeSetEnabled)]
+    #[symbol(number = 162, pointer = PFN_cudaGraphNodeSetEnabled)]
     pub fn cudaGraphNodeSetEnabled(
         hGraphExec: cudaGraphExec_t,
         hNode: cudaGraphNode_t,
@@ -2325,14 +2325,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 163, pointer = PFN_cudaGraphReleaseUserObject)]
+    #[symbol(number = 163, pointer = PFN_cudaGraphReleaseUserObject)]
     pub fn cudaGraphReleaseUserObject(graph: cudaGraph_t, object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 165, pointer = PFN_cudaGraphRetainUserObject)]
+    #[symbol(number = 165, pointer = PFN_cudaGraphRetainUserObject)]
     pub fn cudaGraphRetainUserObject(
         graph: cudaGraph_t,
         object: cudaUserObject_t,
@@ -2344,21 +2344,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 166, pointer = PFN_cudaGraphUpload)]
+    #[symbol(number = 166, pointer = PFN_cudaGraphUpload)]
     pub fn cudaGraphUpload(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 167, pointer = PFN_cudaGraphUpload_ptsz)]
+    #[symbol(number = 167, pointer = PFN_cudaGraphUpload_ptsz)]
     pub fn cudaGraphUpload_ptsz(graphExec: cudaGraphExec_t, stream: cudaStream_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 346, pointer = PFN_cudaUserObjectCreate)]
+    #[symbol(number = 346, pointer = PFN_cudaUserObjectCreate)]
     pub fn cudaUserObjectCreate(
         object_out: *mut cudaUserObject_t,
         ptr: *mut c_void,
@@ -2371,28 +2371,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 347, pointer = PFN_cudaUserObjectRelease)]
+    #[symbol(number = 347, pointer = PFN_cudaUserObjectRelease)]
     pub fn cudaUserObjectRelease(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 348, pointer = PFN_cudaUserObjectRetain)]
+    #[symbol(number = 348, pointer = PFN_cudaUserObjectRetain)]
     pub fn cudaUserObjectRetain(object: cudaUserObject_t, count: c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 352, pointer = PFN_cudaGraphExecGetFlags)]
+    #[symbol(number = 352, pointer = PFN_cudaGraphExecGetFlags)]
     pub fn cudaGraphExecGetFlags(graphExec: cudaGraphExec_t, flags: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 353, pointer = PFN_cudaGraphInstantiateWithParams)]
+    #[symbol(number = 353, pointer = PFN_cudaGraphInstantiateWithParams)]
     pub fn cudaGraphInstantiateWithParams(
         pGraphExec: *mut cudaGraphExec_t,
         graph: cudaGraph_t,
@@ -2403,7 +2403,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 354, pointer = PFN_cudaGraphInstantiateWithParams_ptsz)]
+    #[symbol(number = 354, pointer = PFN_cudaGraphInstantiateWithParams_ptsz)]
     pub fn cudaGraphInstantiateWithParams_ptsz(
         pGraphExec: *mut cudaGraphExec_t,
         graph: cudaGraph_t,
@@ -2414,7 +2414,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 360, pointer = PFN_cudaGraphExecNodeSetParams)]
+    #[symbol(number = 360, pointer = PFN_cudaGraphExecNodeSetParams)]
     pub fn cudaGraphExecNodeSetParams(
         graphExec: cudaGraphExec_t,
         node: cudaGraphNode_t,
@@ -2425,14 +2425,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 361, pointer = PFN_cudaGraphNodeSetParams)]
+    #[symbol(number = 361, pointer = PFN_cudaGraphNodeSetParams)]
     pub fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 
     /// Graphs. Since CUDA 12.3. Retired: the last release that is known to have it is 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 366, pointer = PFN_cudaGraphAddDependencies_v2)]
+    #[symbol(number = 366, pointer = PFN_cudaGraphAddDependencies_v2)]
     pub fn cudaGraphAddDependencies_v2(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -2445,7 +2445,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 367, pointer = PFN_cudaGraphAddNode_v2)]
+    #[symbol(number = 367, pointer = PFN_cudaGraphAddNode_v2)]
     pub fn cudaGraphAddNode_v2(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -2458,7 +2458,7 @@ functions! {
     /// Graphs. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
-    #[export(symbol = 368, pointer = PFN_cudaGraphConditionalHandleCreate)]
+    #[symbol(number = 368, pointer = PFN_cudaGraphConditionalHandleCreate)]
     pub fn cudaGraphConditionalHandleCreate(
         pHandle_out: *mut cudaGraphConditionalHandle,
         graph: cudaGraph_t,
@@ -2470,7 +2470,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 369, pointer = PFN_cudaGraphGetEdges_v2)]
+    #[symbol(number = 369, pointer = PFN_cudaGraphGetEdges_v2)]
     pub fn cudaGraphGetEdges_v2(
         graph: cudaGraph_t,
         from: *mut cudaGraphNode_t,
@@ -2483,7 +2483,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 370, pointer = PFN_cudaGraphNodeGetDependencies_v2)]
+    #[symbol(number = 370, pointer = PFN_cudaGraphNodeGetDependencies_v2)]
     pub fn cudaGraphNodeGetDependencies_v2(
         node: cudaGraphNode_t,
         pDependencies: *mut cudaGraphNode_t,
@@ -2495,7 +2495,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 371, pointer = PFN_cudaGraphNodeGetDependentNodes_v2)]
+    #[symbol(number = 371, pointer = PFN_cudaGraphNodeGetDependentNodes_v2)]
     pub fn cudaGraphNodeGetDependentNodes_v2(
         node: cudaGraphNode_t,
         pDependentNodes: *mut cudaGraphNode_t,
@@ -2507,7 +2507,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 372, pointer = PFN_cudaGraphRemoveDependencies_v2)]
+    #[symbol(number = 372, pointer = PFN_cudaGraphRemoveDependencies_v2)]
     pub fn cudaGraphRemoveDependencies_v2(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -2519,7 +2519,7 @@ functions! {
     /// Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
-    #[export(symbol = 435, pointer = PFN_cudaGraphConditionalHandleCreate_v2)]
+    #[symbol(number = 435, pointer = PFN_cudaGraphConditionalHandleCreate_v2)]
     pub fn cudaGraphConditionalHandleCreate_v2(
         pHandle_out: *mut cudaGraphConditionalHandle,
         graph: cudaGraph_t,
@@ -2532,42 +2532,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 436, pointer = PFN_cudaGraphExecGetId)]
+    #[symbol(number = 436, pointer = PFN_cudaGraphExecGetId)]
     pub fn cudaGraphExecGetId(hGraphExec: cudaGraphExec_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 437, pointer = PFN_cudaGraphGetId)]
+    #[symbol(number = 437, pointer = PFN_cudaGraphGetId)]
     pub fn cudaGraphGetId(hGraph: cudaGraph_t, graphID: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 438, pointer = PFN_cudaGraphNodeGetContainingGraph)]
+    #[symbol(number = 438, pointer = PFN_cudaGraphNodeGetContainingGraph)]
     pub fn cudaGraphNodeGetContainingGraph(hNode: cudaGraphNode_t, phGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 439, pointer = PFN_cudaGraphNodeGetLocalId)]
+    #[symbol(number = 439, pointer = PFN_cudaGraphNodeGetLocalId)]
     pub fn cudaGraphNodeGetLocalId(hNode: cudaGraphNode_t, nodeId: *mut c_uint) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 440, pointer = PFN_cudaGraphNodeGetToolsId)]
+    #[symbol(number = 440, pointer = PFN_cudaGraphNodeGetToolsId)]
     pub fn cudaGraphNodeGetToolsId(hNode: cudaGraphNode_t, toolsNodeId: *mut c_ulonglong) -> cudaError_t;
 
     /// Graphs. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 445, pointer = PFN_cudaGraphNodeGetParams)]
+    #[symbol(number = 445, pointer = PFN_cudaGraphNodeGetParams)]
     pub fn cudaGraphNodeGetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> cudaError_t;
 }
 
@@ -2576,21 +2576,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`]."]
-    #[export(symbol = 63, pointer = PFN_cudaFuncGetAttributes)]
+    #[symbol(number = 63, pointer = PFN_cudaFuncGetAttributes)]
     pub fn cudaFuncGetAttributes(attr: *mut cudaFuncAttributes, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 64, pointer = PFN_cudaFuncSetAttribute)]
+    #[symbol(number = 64, pointer = PFN_cudaFuncSetAttribute)]
     pub fn cudaFuncSetAttribute(func: *const c_void, attr: cudaFuncAttribute, value: c_int) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`]."]
-    #[export(symbol = 65, pointer = PFN_cudaFuncSetCacheConfig)]
+    #[symbol(number = 65, pointer = PFN_cudaFuncSetCacheConfig)]
     pub fn cudaFuncSetCacheConfig(func: *const c_void, cacheConfig: cudaFuncCache) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 12.4.
@@ -2598,14 +2598,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
+    #[symbol(number = 66, pointer = PFN_cudaFuncSetSharedMemConfig)]
     pub fn cudaFuncSetSharedMemConfig(func: *const c_void, config: cudaSharedMemConfig) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
-    #[export(symbol = 187, pointer = PFN_cudaLaunchCooperativeKernel)]
+    #[symbol(number = 187, pointer = PFN_cudaLaunchCooperativeKernel)]
     pub fn cudaLaunchCooperativeKernel(
         func: *const c_void,
         gridDim: dim3,
@@ -2620,7 +2620,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
-    #[export(symbol = 188, pointer = PFN_cudaLaunchCooperativeKernelMultiDevice)]
+    #[symbol(number = 188, pointer = PFN_cudaLaunchCooperativeKernelMultiDevice)]
     pub fn cudaLaunchCooperativeKernelMultiDevice(
         launchParamsList: *mut cudaLaunchParams,
         numDevices: c_uint,
@@ -2631,7 +2631,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorCooperativeLaunchTooLarge`], [`cudaErrorSharedObjectInitFailed`]."]
-    #[export(symbol = 189, pointer = PFN_cudaLaunchCooperativeKernel_ptsz)]
+    #[symbol(number = 189, pointer = PFN_cudaLaunchCooperativeKernel_ptsz)]
     pub fn cudaLaunchCooperativeKernel_ptsz(
         func: *const c_void,
         gridDim: dim3,
@@ -2645,21 +2645,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 190, pointer = PFN_cudaLaunchHostFunc)]
+    #[symbol(number = 190, pointer = PFN_cudaLaunchHostFunc)]
     pub fn cudaLaunchHostFunc(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 191, pointer = PFN_cudaLaunchHostFunc_ptsz)]
+    #[symbol(number = 191, pointer = PFN_cudaLaunchHostFunc_ptsz)]
     pub fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 192, pointer = PFN_cudaLaunchKernel)]
+    #[symbol(number = 192, pointer = PFN_cudaLaunchKernel)]
     pub fn cudaLaunchKernel(
         func: *const c_void,
         gridDim: dim3,
@@ -2673,7 +2673,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 193, pointer = PFN_cudaLaunchKernelExC)]
+    #[symbol(number = 193, pointer = PFN_cudaLaunchKernelExC)]
     pub fn cudaLaunchKernelExC(
         config: *const cudaLaunchConfig_t,
         func: *const c_void,
@@ -2684,7 +2684,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 194, pointer = PFN_cudaLaunchKernelExC_ptsz)]
+    #[symbol(number = 194, pointer = PFN_cudaLaunchKernelExC_ptsz)]
     pub fn cudaLaunchKernelExC_ptsz(
         config: *const cudaLaunchConfig_t,
         func: *const c_void,
@@ -2695,7 +2695,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidConfiguration`], [`cudaErrorLaunchFailure`], [`cudaErrorLaunchTimeout`], [`cudaErrorLaunchOutOfResources`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorJitCompilerNotFound`], [`cudaErrorJitCompilationDisabled`]."]
-    #[export(symbol = 195, pointer = PFN_cudaLaunchKernel_ptsz)]
+    #[symbol(number = 195, pointer = PFN_cudaLaunchKernel_ptsz)]
     pub fn cudaLaunchKernel_ptsz(
         func: *const c_void,
         gridDim: dim3,
@@ -2709,7 +2709,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 285, pointer = PFN_cudaOccupancyAvailableDynamicSMemPerBlock)]
+    #[symbol(number = 285, pointer = PFN_cudaOccupancyAvailableDynamicSMemPerBlock)]
     pub fn cudaOccupancyAvailableDynamicSMemPerBlock(
         dynamicSmemSize: *mut usize,
         func: *const c_void,
@@ -2721,7 +2721,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 286, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessor)]
+    #[symbol(number = 286, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessor)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         numBlocks: *mut c_int,
         func: *const c_void,
@@ -2733,7 +2733,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 287, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
+    #[symbol(number = 287, pointer = PFN_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)]
     pub fn cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         numBlocks: *mut c_int,
         func: *const c_void,
@@ -2746,7 +2746,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidClusterSize`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 288, pointer = PFN_cudaOccupancyMaxActiveClusters)]
+    #[symbol(number = 288, pointer = PFN_cudaOccupancyMaxActiveClusters)]
     pub fn cudaOccupancyMaxActiveClusters(
         numClusters: *mut c_int,
         func: *const c_void,
@@ -2757,7 +2757,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`], [`cudaErrorUnknown`]."]
-    #[export(symbol = 289, pointer = PFN_cudaOccupancyMaxPotentialClusterSize)]
+    #[symbol(number = 289, pointer = PFN_cudaOccupancyMaxPotentialClusterSize)]
     pub fn cudaOccupancyMaxPotentialClusterSize(
         clusterSize: *mut c_int,
         func: *const c_void,
@@ -2769,7 +2769,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 298, pointer = PFN_cudaSetDoubleForDevice)]
+    #[symbol(number = 298, pointer = PFN_cudaSetDoubleForDevice)]
     pub fn cudaSetDoubleForDevice(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 11.8. Deprecated since 7.5. Retired: the last release that is known to have
@@ -2777,20 +2777,20 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 299, pointer = PFN_cudaSetDoubleForHost)]
+    #[symbol(number = 299, pointer = PFN_cudaSetDoubleForHost)]
     pub fn cudaSetDoubleForHost(d: *mut f64) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`]."]
-    #[export(symbol = 365, pointer = PFN_cudaFuncGetName)]
+    #[symbol(number = 365, pointer = PFN_cudaFuncGetName)]
     pub fn cudaFuncGetName(name: *mut *const c_char, func: *const c_void) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
-    #[export(symbol = 382, pointer = PFN_cudaFuncGetParamInfo)]
+    #[symbol(number = 382, pointer = PFN_cudaFuncGetParamInfo)]
     pub fn cudaFuncGetParamInfo(
         func: *const c_void,
         paramIndex: usize,
@@ -2801,14 +2801,14 @@ functions! {
     /// Launching kernels. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
-    #[export(symbol = 444, pointer = PFN_cudaFuncGetParamCount)]
+    #[symbol(number = 444, pointer = PFN_cudaFuncGetParamCount)]
     pub fn cudaFuncGetParamCount(func: *const c_void, paramCount: *mut usize) -> cudaError_t;
 
     /// Launching kernels. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 446, pointer = PFN_cudaLaunchHostFunc_v2)]
+    #[symbol(number = 446, pointer = PFN_cudaLaunchHostFunc_v2)]
     pub fn cudaLaunchHostFunc_v2(
         stream: cudaStream_t,
         fn_: cudaHostFn_t,
@@ -2820,7 +2820,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 447, pointer = PFN_cudaLaunchHostFunc_v2_ptsz)]
+    #[symbol(number = 447, pointer = PFN_cudaLaunchHostFunc_v2_ptsz)]
     pub fn cudaLaunchHostFunc_v2_ptsz(
         stream: cudaStream_t,
         fn_: cudaHostFn_t,
@@ -2834,7 +2834,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 386, pointer = PFN_cudaKernelSetAttributeForDevice)]
+    #[symbol(number = 386, pointer = PFN_cudaKernelSetAttributeForDevice)]
     pub fn cudaKernelSetAttributeForDevice(
         kernel: cudaKernel_t,
         attr: cudaFuncAttribute,
@@ -2846,7 +2846,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 387, pointer = PFN_cudaLibraryEnumerateKernels)]
+    #[symbol(number = 387, pointer = PFN_cudaLibraryEnumerateKernels)]
     pub fn cudaLibraryEnumerateKernels(
         kernels: *mut cudaKernel_t,
         numKernels: c_uint,
@@ -2857,7 +2857,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`], [`cudaErrorDeviceUninitialized`], [`cudaErrorContextIsDestroyed`]."]
-    #[export(symbol = 388, pointer = PFN_cudaLibraryGetGlobal)]
+    #[symbol(number = 388, pointer = PFN_cudaLibraryGetGlobal)]
     pub fn cudaLibraryGetGlobal(
         dptr: *mut *mut c_void,
         bytes: *mut usize,
@@ -2869,7 +2869,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 389, pointer = PFN_cudaLibraryGetKernel)]
+    #[symbol(number = 389, pointer = PFN_cudaLibraryGetKernel)]
     pub fn cudaLibraryGetKernel(
         pKernel: *mut cudaKernel_t,
         library: cudaLibrary_t,
@@ -2880,14 +2880,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 390, pointer = PFN_cudaLibraryGetKernelCount)]
+    #[symbol(number = 390, pointer = PFN_cudaLibraryGetKernelCount)]
     pub fn cudaLibraryGetKernelCount(count: *mut c_uint, lib: cudaLibrary_t) -> cudaError_t;
 
     /// Libraries. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 391, pointer = PFN_cudaLibraryGetManaged)]
+    #[symbol(number = 391, pointer = PFN_cudaLibraryGetManaged)]
     pub fn cudaLibraryGetManaged(
         dptr: *mut *mut c_void,
         bytes: *mut usize,
@@ -2899,7 +2899,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 392, pointer = PFN_cudaLibraryGetUnifiedFunction)]
+    #[symbol(number = 392, pointer = PFN_cudaLibraryGetUnifiedFunction)]
     pub fn cudaLibraryGetUnifiedFunction(
         fptr: *mut *mut c_void,
         library: cudaLibrary_t,
@@ -2910,7 +2910,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorJitCompilerNotFound`]."]
-    #[export(symbol = 393, pointer = PFN_cudaLibraryLoadData)]
+    #[symbol(number = 393, pointer = PFN_cudaLibraryLoadData)]
     pub fn cudaLibraryLoadData(
         library: *mut cudaLibrary_t,
         code: *const c_void,
@@ -2926,7 +2926,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorInitializationError`], [`cudaErrorCudartUnloading`], [`cudaErrorInvalidPtx`], [`cudaErrorUnsupportedPtxVersion`], [`cudaErrorNoKernelImageForDevice`], [`cudaErrorSharedObjectSymbolNotFound`], [`cudaErrorSharedObjectInitFailed`], [`cudaErrorJitCompilerNotFound`]."]
-    #[export(symbol = 394, pointer = PFN_cudaLibraryLoadFromFile)]
+    #[symbol(number = 394, pointer = PFN_cudaLibraryLoadFromFile)]
     pub fn cudaLibraryLoadFromFile(
         library: *mut cudaLibrary_t,
         fileName: *const c_char,
@@ -2942,7 +2942,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorCudartUnloading`], [`cudaErrorInitializationError`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 395, pointer = PFN_cudaLibraryUnload)]
+    #[symbol(number = 395, pointer = PFN_cudaLibraryUnload)]
     pub fn cudaLibraryUnload(library: cudaLibrary_t) -> cudaError_t;
 }
 
@@ -2951,7 +2951,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 0, pointer = PFN_cudaArrayGetInfo)]
+    #[symbol(number = 0, pointer = PFN_cudaArrayGetInfo)]
     pub fn cudaArrayGetInfo(
         desc: *mut cudaChannelFormatDesc,
         extent: *mut cudaExtent,
@@ -2963,7 +2963,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 1, pointer = PFN_cudaArrayGetMemoryRequirements)]
+    #[symbol(number = 1, pointer = PFN_cudaArrayGetMemoryRequirements)]
     pub fn cudaArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
         array: cudaArray_t,
@@ -2974,14 +2974,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 2, pointer = PFN_cudaArrayGetPlane)]
+    #[symbol(number = 2, pointer = PFN_cudaArrayGetPlane)]
     pub fn cudaArrayGetPlane(pPlaneArray: *mut cudaArray_t, hArray: cudaArray_t, planeIdx: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 3, pointer = PFN_cudaArrayGetSparseProperties)]
+    #[symbol(number = 3, pointer = PFN_cudaArrayGetSparseProperties)]
     pub fn cudaArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
         array: cudaArray_t,
@@ -2991,56 +2991,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 19, pointer = PFN_cudaDeviceCanAccessPeer)]
+    #[symbol(number = 19, pointer = PFN_cudaDeviceCanAccessPeer)]
     pub fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorPeerAccessNotEnabled`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 20, pointer = PFN_cudaDeviceDisablePeerAccess)]
+    #[symbol(number = 20, pointer = PFN_cudaDeviceDisablePeerAccess)]
     pub fn cudaDeviceDisablePeerAccess(peerDevice: c_int) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorPeerAccessAlreadyEnabled`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 21, pointer = PFN_cudaDeviceEnablePeerAccess)]
+    #[symbol(number = 21, pointer = PFN_cudaDeviceEnablePeerAccess)]
     pub fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 57, pointer = PFN_cudaFree)]
+    #[symbol(number = 57, pointer = PFN_cudaFree)]
     pub fn cudaFree(devPtr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 58, pointer = PFN_cudaFreeArray)]
+    #[symbol(number = 58, pointer = PFN_cudaFreeArray)]
     pub fn cudaFreeArray(array: cudaArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 61, pointer = PFN_cudaFreeHost)]
+    #[symbol(number = 61, pointer = PFN_cudaFreeHost)]
     pub fn cudaFreeHost(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 62, pointer = PFN_cudaFreeMipmappedArray)]
+    #[symbol(number = 62, pointer = PFN_cudaFreeMipmappedArray)]
     pub fn cudaFreeMipmappedArray(mipmappedArray: cudaMipmappedArray_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 79, pointer = PFN_cudaGetMipmappedArrayLevel)]
+    #[symbol(number = 79, pointer = PFN_cudaGetMipmappedArrayLevel)]
     pub fn cudaGetMipmappedArrayLevel(
         levelArray: *mut cudaArray_t,
         mipmappedArray: cudaMipmappedArray_const_t,
@@ -3051,70 +3051,70 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 82, pointer = PFN_cudaGetSymbolAddress)]
+    #[symbol(number = 82, pointer = PFN_cudaGetSymbolAddress)]
     pub fn cudaGetSymbolAddress(devPtr: *mut *mut c_void, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSymbol`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 83, pointer = PFN_cudaGetSymbolSize)]
+    #[symbol(number = 83, pointer = PFN_cudaGetSymbolSize)]
     pub fn cudaGetSymbolSize(size: *mut usize, symbol: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 175, pointer = PFN_cudaHostAlloc)]
+    #[symbol(number = 175, pointer = PFN_cudaHostAlloc)]
     pub fn cudaHostAlloc(pHost: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 176, pointer = PFN_cudaHostGetDevicePointer)]
+    #[symbol(number = 176, pointer = PFN_cudaHostGetDevicePointer)]
     pub fn cudaHostGetDevicePointer(pDevice: *mut *mut c_void, pHost: *mut c_void, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 177, pointer = PFN_cudaHostGetFlags)]
+    #[symbol(number = 177, pointer = PFN_cudaHostGetFlags)]
     pub fn cudaHostGetFlags(pFlags: *mut c_uint, pHost: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorHostMemoryAlreadyRegistered`], [`cudaErrorNotSupported`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 178, pointer = PFN_cudaHostRegister)]
+    #[symbol(number = 178, pointer = PFN_cudaHostRegister)]
     pub fn cudaHostRegister(ptr: *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorHostMemoryNotRegistered`]."]
-    #[export(symbol = 179, pointer = PFN_cudaHostUnregister)]
+    #[symbol(number = 179, pointer = PFN_cudaHostUnregister)]
     pub fn cudaHostUnregister(ptr: *mut c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 196, pointer = PFN_cudaMalloc)]
+    #[symbol(number = 196, pointer = PFN_cudaMalloc)]
     pub fn cudaMalloc(devPtr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 197, pointer = PFN_cudaMalloc3D)]
+    #[symbol(number = 197, pointer = PFN_cudaMalloc3D)]
     pub fn cudaMalloc3D(pitchedDevPtr: *mut cudaPitchedPtr, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 198, pointer = PFN_cudaMalloc3DArray)]
+    #[symbol(number = 198, pointer = PFN_cudaMalloc3DArray)]
     pub fn cudaMalloc3DArray(
         array: *mut cudaArray_t,
         desc: *const cudaChannelFormatDesc,
@@ -3126,7 +3126,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 199, pointer = PFN_cudaMallocArray)]
+    #[symbol(number = 199, pointer = PFN_cudaMallocArray)]
     pub fn cudaMallocArray(
         array: *mut cudaArray_t,
         desc: *const cudaChannelFormatDesc,
@@ -3139,21 +3139,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 204, pointer = PFN_cudaMallocHost)]
+    #[symbol(number = 204, pointer = PFN_cudaMallocHost)]
     pub fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorMemoryAllocation`], [`cudaErrorNotSupported`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 205, pointer = PFN_cudaMallocManaged)]
+    #[symbol(number = 205, pointer = PFN_cudaMallocManaged)]
     pub fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 206, pointer = PFN_cudaMallocMipmappedArray)]
+    #[symbol(number = 206, pointer = PFN_cudaMallocMipmappedArray)]
     pub fn cudaMallocMipmappedArray(
         mipmappedArray: *mut cudaMipmappedArray_t,
         desc: *const cudaChannelFormatDesc,
@@ -3166,7 +3166,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorMemoryAllocation`]."]
-    #[export(symbol = 207, pointer = PFN_cudaMallocPitch)]
+    #[symbol(number = 207, pointer = PFN_cudaMallocPitch)]
     pub fn cudaMallocPitch(
         devPtr: *mut *mut c_void,
         pitch: *mut usize,
@@ -3178,14 +3178,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorLaunchFailure`]."]
-    #[export(symbol = 209, pointer = PFN_cudaMemGetInfo)]
+    #[symbol(number = 209, pointer = PFN_cudaMemGetInfo)]
     pub fn cudaMemGetInfo(free: *mut usize, total: *mut usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 223, pointer = PFN_cudaMemRangeGetAttribute)]
+    #[symbol(number = 223, pointer = PFN_cudaMemRangeGetAttribute)]
     pub fn cudaMemRangeGetAttribute(
         data: *mut c_void,
         dataSize: usize,
@@ -3198,7 +3198,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 224, pointer = PFN_cudaMemRangeGetAttributes)]
+    #[symbol(number = 224, pointer = PFN_cudaMemRangeGetAttributes)]
     pub fn cudaMemRangeGetAttributes(
         data: *mut *mut c_void,
         dataSizes: *mut usize,
@@ -3212,14 +3212,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 225, pointer = PFN_cudaMemcpy)]
+    #[symbol(number = 225, pointer = PFN_cudaMemcpy)]
     pub fn cudaMemcpy(dst: *mut c_void, src: *const c_void, count: usize, kind: cudaMemcpyKind) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 226, pointer = PFN_cudaMemcpy2D)]
+    #[symbol(number = 226, pointer = PFN_cudaMemcpy2D)]
     pub fn cudaMemcpy2D(
         dst: *mut c_void,
         dpitch: usize,
@@ -3234,7 +3234,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 227, pointer = PFN_cudaMemcpy2DArrayToArray)]
+    #[symbol(number = 227, pointer = PFN_cudaMemcpy2DArrayToArray)]
     pub fn cudaMemcpy2DArrayToArray(
         dst: cudaArray_t,
         wOffsetDst: usize,
@@ -3251,7 +3251,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 228, pointer = PFN_cudaMemcpy2DArrayToArray_ptds)]
+    #[symbol(number = 228, pointer = PFN_cudaMemcpy2DArrayToArray_ptds)]
     pub fn cudaMemcpy2DArrayToArray_ptds(
         dst: cudaArray_t,
         wOffsetDst: usize,
@@ -3268,7 +3268,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 229, pointer = PFN_cudaMemcpy2DAsync)]
+    #[symbol(number = 229, pointer = PFN_cudaMemcpy2DAsync)]
     pub fn cudaMemcpy2DAsync(
         dst: *mut c_void,
         dpitch: usize,
@@ -3284,7 +3284,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 230, pointer = PFN_cudaMemcpy2DAsync_ptsz)]
+    #[symbol(number = 230, pointer = PFN_cudaMemcpy2DAsync_ptsz)]
     pub fn cudaMemcpy2DAsync_ptsz(
         dst: *mut c_void,
         dpitch: usize,
@@ -3300,7 +3300,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 231, pointer = PFN_cudaMemcpy2DFromArray)]
+    #[symbol(number = 231, pointer = PFN_cudaMemcpy2DFromArray)]
     pub fn cudaMemcpy2DFromArray(
         dst: *mut c_void,
         dpitch: usize,
@@ -3316,7 +3316,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 232, pointer = PFN_cudaMemcpy2DFromArrayAsync)]
+    #[symbol(number = 232, pointer = PFN_cudaMemcpy2DFromArrayAsync)]
     pub fn cudaMemcpy2DFromArrayAsync(
         dst: *mut c_void,
         dpitch: usize,
@@ -3333,7 +3333,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 233, pointer = PFN_cudaMemcpy2DFromArrayAsync_ptsz)]
+    #[symbol(number = 233, pointer = PFN_cudaMemcpy2DFromArrayAsync_ptsz)]
     pub fn cudaMemcpy2DFromArrayAsync_ptsz(
         dst: *mut c_void,
         dpitch: usize,
@@ -3350,7 +3350,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 234, pointer = PFN_cudaMemcpy2DFromArray_ptds)]
+    #[symbol(number = 234, pointer = PFN_cudaMemcpy2DFromArray_ptds)]
     pub fn cudaMemcpy2DFromArray_ptds(
         dst: *mut c_void,
         dpitch: usize,
@@ -3366,7 +3366,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 235, pointer = PFN_cudaMemcpy2DToArray)]
+    #[symbol(number = 235, pointer = PFN_cudaMemcpy2DToArray)]
     pub fn cudaMemcpy2DToArray(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3382,7 +3382,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 236, pointer = PFN_cudaMemcpy2DToArrayAsync)]
+    #[symbol(number = 236, pointer = PFN_cudaMemcpy2DToArrayAsync)]
     pub fn cudaMemcpy2DToArrayAsync(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3399,7 +3399,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 237, pointer = PFN_cudaMemcpy2DToArrayAsync_ptsz)]
+    #[symbol(number = 237, pointer = PFN_cudaMemcpy2DToArrayAsync_ptsz)]
     pub fn cudaMemcpy2DToArrayAsync_ptsz(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3416,7 +3416,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 238, pointer = PFN_cudaMemcpy2DToArray_ptds)]
+    #[symbol(number = 238, pointer = PFN_cudaMemcpy2DToArray_ptds)]
     pub fn cudaMemcpy2DToArray_ptds(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3432,7 +3432,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 239, pointer = PFN_cudaMemcpy2D_ptds)]
+    #[symbol(number = 239, pointer = PFN_cudaMemcpy2D_ptds)]
     pub fn cudaMemcpy2D_ptds(
         dst: *mut c_void,
         dpitch: usize,
@@ -3447,56 +3447,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 240, pointer = PFN_cudaMemcpy3D)]
+    #[symbol(number = 240, pointer = PFN_cudaMemcpy3D)]
     pub fn cudaMemcpy3D(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 241, pointer = PFN_cudaMemcpy3DAsync)]
+    #[symbol(number = 241, pointer = PFN_cudaMemcpy3DAsync)]
     pub fn cudaMemcpy3DAsync(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 242, pointer = PFN_cudaMemcpy3DAsync_ptsz)]
+    #[symbol(number = 242, pointer = PFN_cudaMemcpy3DAsync_ptsz)]
     pub fn cudaMemcpy3DAsync_ptsz(p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
-    #[export(symbol = 243, pointer = PFN_cudaMemcpy3DPeer)]
+    #[symbol(number = 243, pointer = PFN_cudaMemcpy3DPeer)]
     pub fn cudaMemcpy3DPeer(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
-    #[export(symbol = 244, pointer = PFN_cudaMemcpy3DPeerAsync)]
+    #[symbol(number = 244, pointer = PFN_cudaMemcpy3DPeerAsync)]
     pub fn cudaMemcpy3DPeerAsync(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
-    #[export(symbol = 245, pointer = PFN_cudaMemcpy3DPeerAsync_ptsz)]
+    #[symbol(number = 245, pointer = PFN_cudaMemcpy3DPeerAsync_ptsz)]
     pub fn cudaMemcpy3DPeerAsync_ptsz(p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidPitchValue`]."]
-    #[export(symbol = 246, pointer = PFN_cudaMemcpy3DPeer_ptds)]
+    #[symbol(number = 246, pointer = PFN_cudaMemcpy3DPeer_ptds)]
     pub fn cudaMemcpy3DPeer_ptds(p: *const cudaMemcpy3DPeerParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidPitchValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 247, pointer = PFN_cudaMemcpy3D_ptds)]
+    #[symbol(number = 247, pointer = PFN_cudaMemcpy3D_ptds)]
     pub fn cudaMemcpy3D_ptds(p: *const cudaMemcpy3DParms) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8. Deprecated.
@@ -3504,7 +3504,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 248, pointer = PFN_cudaMemcpyArrayToArray)]
+    #[symbol(number = 248, pointer = PFN_cudaMemcpyArrayToArray)]
     pub fn cudaMemcpyArrayToArray(
         dst: cudaArray_t,
         wOffsetDst: usize,
@@ -3521,7 +3521,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
+    #[symbol(number = 249, pointer = PFN_cudaMemcpyArrayToArray_ptds)]
     pub fn cudaMemcpyArrayToArray_ptds(
         dst: cudaArray_t,
         wOffsetDst: usize,
@@ -3537,7 +3537,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 250, pointer = PFN_cudaMemcpyAsync)]
+    #[symbol(number = 250, pointer = PFN_cudaMemcpyAsync)]
     pub fn cudaMemcpyAsync(
         dst: *mut c_void,
         src: *const c_void,
@@ -3550,7 +3550,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 251, pointer = PFN_cudaMemcpyAsync_ptsz)]
+    #[symbol(number = 251, pointer = PFN_cudaMemcpyAsync_ptsz)]
     pub fn cudaMemcpyAsync_ptsz(
         dst: *mut c_void,
         src: *const c_void,
@@ -3564,7 +3564,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 252, pointer = PFN_cudaMemcpyFromArray)]
+    #[symbol(number = 252, pointer = PFN_cudaMemcpyFromArray)]
     pub fn cudaMemcpyFromArray(
         dst: *mut c_void,
         src: cudaArray_const_t,
@@ -3579,7 +3579,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
+    #[symbol(number = 253, pointer = PFN_cudaMemcpyFromArrayAsync)]
     pub fn cudaMemcpyFromArrayAsync(
         dst: *mut c_void,
         src: cudaArray_const_t,
@@ -3595,7 +3595,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
+    #[symbol(number = 254, pointer = PFN_cudaMemcpyFromArrayAsync_ptsz)]
     pub fn cudaMemcpyFromArrayAsync_ptsz(
         dst: *mut c_void,
         src: cudaArray_const_t,
@@ -3611,7 +3611,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
+    #[symbol(number = 255, pointer = PFN_cudaMemcpyFromArray_ptds)]
     pub fn cudaMemcpyFromArray_ptds(
         dst: *mut c_void,
         src: cudaArray_const_t,
@@ -3625,7 +3625,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 256, pointer = PFN_cudaMemcpyFromSymbol)]
+    #[symbol(number = 256, pointer = PFN_cudaMemcpyFromSymbol)]
     pub fn cudaMemcpyFromSymbol(
         dst: *mut c_void,
         symbol: *const c_void,
@@ -3638,7 +3638,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 257, pointer = PFN_cudaMemcpyFromSymbolAsync)]
+    #[symbol(number = 257, pointer = PFN_cudaMemcpyFromSymbolAsync)]
     pub fn cudaMemcpyFromSymbolAsync(
         dst: *mut c_void,
         symbol: *const c_void,
@@ -3652,7 +3652,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 258, pointer = PFN_cudaMemcpyFromSymbolAsync_ptsz)]
+    #[symbol(number = 258, pointer = PFN_cudaMemcpyFromSymbolAsync_ptsz)]
     pub fn cudaMemcpyFromSymbolAsync_ptsz(
         dst: *mut c_void,
         symbol: *const c_void,
@@ -3666,7 +3666,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 259, pointer = PFN_cudaMemcpyFromSymbol_ptds)]
+    #[symbol(number = 259, pointer = PFN_cudaMemcpyFromSymbol_ptds)]
     pub fn cudaMemcpyFromSymbol_ptds(
         dst: *mut c_void,
         symbol: *const c_void,
@@ -3679,7 +3679,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 260, pointer = PFN_cudaMemcpyPeer)]
+    #[symbol(number = 260, pointer = PFN_cudaMemcpyPeer)]
     pub fn cudaMemcpyPeer(
         dst: *mut c_void,
         dstDevice: c_int,
@@ -3692,7 +3692,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 261, pointer = PFN_cudaMemcpyPeerAsync)]
+    #[symbol(number = 261, pointer = PFN_cudaMemcpyPeerAsync)]
     pub fn cudaMemcpyPeerAsync(
         dst: *mut c_void,
         dstDevice: c_int,
@@ -3707,7 +3707,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 262, pointer = PFN_cudaMemcpyToArray)]
+    #[symbol(number = 262, pointer = PFN_cudaMemcpyToArray)]
     pub fn cudaMemcpyToArray(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3722,7 +3722,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
+    #[symbol(number = 263, pointer = PFN_cudaMemcpyToArrayAsync)]
     pub fn cudaMemcpyToArrayAsync(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3738,7 +3738,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
+    #[symbol(number = 264, pointer = PFN_cudaMemcpyToArrayAsync_ptsz)]
     pub fn cudaMemcpyToArrayAsync_ptsz(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3754,7 +3754,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
+    #[symbol(number = 265, pointer = PFN_cudaMemcpyToArray_ptds)]
     pub fn cudaMemcpyToArray_ptds(
         dst: cudaArray_t,
         wOffset: usize,
@@ -3768,7 +3768,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 266, pointer = PFN_cudaMemcpyToSymbol)]
+    #[symbol(number = 266, pointer = PFN_cudaMemcpyToSymbol)]
     pub fn cudaMemcpyToSymbol(
         symbol: *const c_void,
         src: *const c_void,
@@ -3781,7 +3781,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 267, pointer = PFN_cudaMemcpyToSymbolAsync)]
+    #[symbol(number = 267, pointer = PFN_cudaMemcpyToSymbolAsync)]
     pub fn cudaMemcpyToSymbolAsync(
         symbol: *const c_void,
         src: *const c_void,
@@ -3795,7 +3795,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 268, pointer = PFN_cudaMemcpyToSymbolAsync_ptsz)]
+    #[symbol(number = 268, pointer = PFN_cudaMemcpyToSymbolAsync_ptsz)]
     pub fn cudaMemcpyToSymbolAsync_ptsz(
         symbol: *const c_void,
         src: *const c_void,
@@ -3809,7 +3809,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSymbol`], [`cudaErrorInvalidMemcpyDirection`], [`cudaErrorNoKernelImageForDevice`]."]
-    #[export(symbol = 269, pointer = PFN_cudaMemcpyToSymbol_ptds)]
+    #[symbol(number = 269, pointer = PFN_cudaMemcpyToSymbol_ptds)]
     pub fn cudaMemcpyToSymbol_ptds(
         symbol: *const c_void,
         src: *const c_void,
@@ -3822,7 +3822,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidMemcpyDirection`]."]
-    #[export(symbol = 270, pointer = PFN_cudaMemcpy_ptds)]
+    #[symbol(number = 270, pointer = PFN_cudaMemcpy_ptds)]
     pub fn cudaMemcpy_ptds(
         dst: *mut c_void,
         src: *const c_void,
@@ -3834,14 +3834,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 271, pointer = PFN_cudaMemset)]
+    #[symbol(number = 271, pointer = PFN_cudaMemset)]
     pub fn cudaMemset(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 272, pointer = PFN_cudaMemset2D)]
+    #[symbol(number = 272, pointer = PFN_cudaMemset2D)]
     pub fn cudaMemset2D(
         devPtr: *mut c_void,
         pitch: usize,
@@ -3854,7 +3854,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 273, pointer = PFN_cudaMemset2DAsync)]
+    #[symbol(number = 273, pointer = PFN_cudaMemset2DAsync)]
     pub fn cudaMemset2DAsync(
         devPtr: *mut c_void,
         pitch: usize,
@@ -3868,7 +3868,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 274, pointer = PFN_cudaMemset2DAsync_ptsz)]
+    #[symbol(number = 274, pointer = PFN_cudaMemset2DAsync_ptsz)]
     pub fn cudaMemset2DAsync_ptsz(
         devPtr: *mut c_void,
         pitch: usize,
@@ -3882,7 +3882,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 275, pointer = PFN_cudaMemset2D_ptds)]
+    #[symbol(number = 275, pointer = PFN_cudaMemset2D_ptds)]
     pub fn cudaMemset2D_ptds(
         devPtr: *mut c_void,
         pitch: usize,
@@ -3895,14 +3895,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 276, pointer = PFN_cudaMemset3D)]
+    #[symbol(number = 276, pointer = PFN_cudaMemset3D)]
     pub fn cudaMemset3D(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 277, pointer = PFN_cudaMemset3DAsync)]
+    #[symbol(number = 277, pointer = PFN_cudaMemset3DAsync)]
     pub fn cudaMemset3DAsync(
         pitchedDevPtr: cudaPitchedPtr,
         value: c_int,
@@ -3914,7 +3914,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 278, pointer = PFN_cudaMemset3DAsync_ptsz)]
+    #[symbol(number = 278, pointer = PFN_cudaMemset3DAsync_ptsz)]
     pub fn cudaMemset3DAsync_ptsz(
         pitchedDevPtr: cudaPitchedPtr,
         value: c_int,
@@ -3926,21 +3926,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 279, pointer = PFN_cudaMemset3D_ptds)]
+    #[symbol(number = 279, pointer = PFN_cudaMemset3D_ptds)]
     pub fn cudaMemset3D_ptds(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 280, pointer = PFN_cudaMemsetAsync)]
+    #[symbol(number = 280, pointer = PFN_cudaMemsetAsync)]
     pub fn cudaMemsetAsync(devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 281, pointer = PFN_cudaMemsetAsync_ptsz)]
+    #[symbol(number = 281, pointer = PFN_cudaMemsetAsync_ptsz)]
     pub fn cudaMemsetAsync_ptsz(
         devPtr: *mut c_void,
         value: c_int,
@@ -3952,14 +3952,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 282, pointer = PFN_cudaMemset_ptds)]
+    #[symbol(number = 282, pointer = PFN_cudaMemset_ptds)]
     pub fn cudaMemset_ptds(devPtr: *mut c_void, value: c_int, count: usize) -> cudaError_t;
 
     /// Memory. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 283, pointer = PFN_cudaMipmappedArrayGetMemoryRequirements)]
+    #[symbol(number = 283, pointer = PFN_cudaMipmappedArrayGetMemoryRequirements)]
     pub fn cudaMipmappedArrayGetMemoryRequirements(
         memoryRequirements: *mut cudaArrayMemoryRequirements,
         mipmap: cudaMipmappedArray_t,
@@ -3970,7 +3970,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 284, pointer = PFN_cudaMipmappedArrayGetSparseProperties)]
+    #[symbol(number = 284, pointer = PFN_cudaMipmappedArrayGetSparseProperties)]
     pub fn cudaMipmappedArrayGetSparseProperties(
         sparseProperties: *mut cudaArraySparseProperties,
         mipmap: cudaMipmappedArray_t,
@@ -3980,14 +3980,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 291, pointer = PFN_cudaPointerGetAttributes)]
+    #[symbol(number = 291, pointer = PFN_cudaPointerGetAttributes)]
     pub fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> cudaError_t;
 
     /// Memory. Since CUDA 12.2. Retired: the last release that is known to have it is 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 362, pointer = PFN_cudaMemAdvise_v2)]
+    #[symbol(number = 362, pointer = PFN_cudaMemAdvise_v2)]
     pub fn cudaMemAdvise_v2(
         devPtr: *const c_void,
         count: usize,
@@ -3999,7 +3999,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 363, pointer = PFN_cudaMemPrefetchAsync_v2)]
+    #[symbol(number = 363, pointer = PFN_cudaMemPrefetchAsync_v2)]
     pub fn cudaMemPrefetchAsync_v2(
         devPtr: *const c_void,
         count: usize,
@@ -4012,7 +4012,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 364, pointer = PFN_cudaMemPrefetchAsync_v2_ptsz)]
+    #[symbol(number = 364, pointer = PFN_cudaMemPrefetchAsync_v2_ptsz)]
     pub fn cudaMemPrefetchAsync_v2_ptsz(
         devPtr: *const c_void,
         count: usize,
@@ -4024,7 +4024,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 409, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync)]
+    #[symbol(number = 409, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync)]
     pub fn cudaMemDiscardAndPrefetchBatchAsync(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4039,7 +4039,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 410, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync_ptsz)]
+    #[symbol(number = 410, pointer = PFN_cudaMemDiscardAndPrefetchBatchAsync_ptsz)]
     pub fn cudaMemDiscardAndPrefetchBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4054,7 +4054,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 411, pointer = PFN_cudaMemDiscardBatchAsync)]
+    #[symbol(number = 411, pointer = PFN_cudaMemDiscardBatchAsync)]
     pub fn cudaMemDiscardBatchAsync(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4066,7 +4066,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 412, pointer = PFN_cudaMemDiscardBatchAsync_ptsz)]
+    #[symbol(number = 412, pointer = PFN_cudaMemDiscardBatchAsync_ptsz)]
     pub fn cudaMemDiscardBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4078,7 +4078,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 415, pointer = PFN_cudaMemPrefetchBatchAsync)]
+    #[symbol(number = 415, pointer = PFN_cudaMemPrefetchBatchAsync)]
     pub fn cudaMemPrefetchBatchAsync(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4093,7 +4093,7 @@ functions! {
     /// Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
-    #[export(symbol = 416, pointer = PFN_cudaMemPrefetchBatchAsync_ptsz)]
+    #[symbol(number = 416, pointer = PFN_cudaMemPrefetchBatchAsync_ptsz)]
     pub fn cudaMemPrefetchBatchAsync_ptsz(
         dptrs: *mut *mut c_void,
         sizes: *mut usize,
@@ -4109,7 +4109,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 448, pointer = PFN_cudaMemcpy3DWithAttributesAsync)]
+    #[symbol(number = 448, pointer = PFN_cudaMemcpy3DWithAttributesAsync)]
     pub fn cudaMemcpy3DWithAttributesAsync(
         op: *mut cudaMemcpy3DBatchOp,
         flags: c_ulonglong,
@@ -4120,7 +4120,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 449, pointer = PFN_cudaMemcpy3DWithAttributesAsync_ptsz)]
+    #[symbol(number = 449, pointer = PFN_cudaMemcpy3DWithAttributesAsync_ptsz)]
     pub fn cudaMemcpy3DWithAttributesAsync_ptsz(
         op: *mut cudaMemcpy3DBatchOp,
         flags: c_ulonglong,
@@ -4131,7 +4131,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 450, pointer = PFN_cudaMemcpyWithAttributesAsync)]
+    #[symbol(number = 450, pointer = PFN_cudaMemcpyWithAttributesAsync)]
     pub fn cudaMemcpyWithAttributesAsync(
         dst: *mut c_void,
         src: *const c_void,
@@ -4144,7 +4144,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 451, pointer = PFN_cudaMemcpyWithAttributesAsync_ptsz)]
+    #[symbol(number = 451, pointer = PFN_cudaMemcpyWithAttributesAsync_ptsz)]
     pub fn cudaMemcpyWithAttributesAsync_ptsz(
         dst: *mut c_void,
         src: *const c_void,
@@ -4157,7 +4157,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 454, pointer = PFN_cudaMemGetLocationInfo)]
+    #[symbol(number = 454, pointer = PFN_cudaMemGetLocationInfo)]
     pub fn cudaMemGetLocationInfo(
         devPtr: *mut c_void,
         size: usize,
@@ -4172,35 +4172,35 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 59, pointer = PFN_cudaFreeAsync)]
+    #[symbol(number = 59, pointer = PFN_cudaFreeAsync)]
     pub fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 60, pointer = PFN_cudaFreeAsync_ptsz)]
+    #[symbol(number = 60, pointer = PFN_cudaFreeAsync_ptsz)]
     pub fn cudaFreeAsync_ptsz(devPtr: *mut c_void, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 200, pointer = PFN_cudaMallocAsync)]
+    #[symbol(number = 200, pointer = PFN_cudaMallocAsync)]
     pub fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 201, pointer = PFN_cudaMallocAsync_ptsz)]
+    #[symbol(number = 201, pointer = PFN_cudaMallocAsync_ptsz)]
     pub fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 202, pointer = PFN_cudaMallocFromPoolAsync)]
+    #[symbol(number = 202, pointer = PFN_cudaMallocFromPoolAsync)]
     pub fn cudaMallocFromPoolAsync(
         ptr: *mut *mut c_void,
         size: usize,
@@ -4212,7 +4212,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 203, pointer = PFN_cudaMallocFromPoolAsync_ptsz)]
+    #[symbol(number = 203, pointer = PFN_cudaMallocFromPoolAsync_ptsz)]
     pub fn cudaMallocFromPoolAsync_ptsz(
         ptr: *mut *mut c_void,
         size: usize,
@@ -4224,28 +4224,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 210, pointer = PFN_cudaMemPoolCreate)]
+    #[symbol(number = 210, pointer = PFN_cudaMemPoolCreate)]
     pub fn cudaMemPoolCreate(memPool: *mut cudaMemPool_t, poolProps: *const cudaMemPoolProps) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 211, pointer = PFN_cudaMemPoolDestroy)]
+    #[symbol(number = 211, pointer = PFN_cudaMemPoolDestroy)]
     pub fn cudaMemPoolDestroy(memPool: cudaMemPool_t) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 212, pointer = PFN_cudaMemPoolExportPointer)]
+    #[symbol(number = 212, pointer = PFN_cudaMemPoolExportPointer)]
     pub fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> cudaError_t;
 
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 213, pointer = PFN_cudaMemPoolExportToShareableHandle)]
+    #[symbol(number = 213, pointer = PFN_cudaMemPoolExportToShareableHandle)]
     pub fn cudaMemPoolExportToShareableHandle(
         shareableHandle: *mut c_void,
         memPool: cudaMemPool_t,
@@ -4256,7 +4256,7 @@ functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
-    #[export(symbol = 214, pointer = PFN_cudaMemPoolGetAccess)]
+    #[symbol(number = 214, pointer = PFN_cudaMemPoolGetAccess)]
     pub fn cudaMemPoolGetAccess(
         flags: *mut cudaMemAccessFlags,
         memPool: cudaMemPool_t,
@@ -4267,7 +4267,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 215, pointer = PFN_cudaMemPoolGetAttribute)]
+    #[symbol(number = 215, pointer = PFN_cudaMemPoolGetAttribute)]
     pub fn cudaMemPoolGetAttribute(
         memPool: cudaMemPool_t,
         attr: cudaMemPoolAttr,
@@ -4278,7 +4278,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 216, pointer = PFN_cudaMemPoolImportFromShareableHandle)]
+    #[symbol(number = 216, pointer = PFN_cudaMemPoolImportFromShareableHandle)]
     pub fn cudaMemPoolImportFromShareableHandle(
         memPool: *mut cudaMemPool_t,
         shareableHandle: *mut c_void,
@@ -4289,7 +4289,7 @@ functions! {
     /// Memory pools. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
-    #[export(symbol = 217, pointer = PFN_cudaMemPoolImportPointer)]
+    #[symbol(number = 217, pointer = PFN_cudaMemPoolImportPointer)]
     pub fn cudaMemPoolImportPointer(
         ptr: *mut *mut c_void,
         memPool: cudaMemPool_t,
@@ -4300,7 +4300,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 218, pointer = PFN_cudaMemPoolSetAccess)]
+    #[symbol(number = 218, pointer = PFN_cudaMemPoolSetAccess)]
     pub fn cudaMemPoolSetAccess(
         memPool: cudaMemPool_t,
         descList: *const cudaMemAccessDesc,
@@ -4311,7 +4311,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 219, pointer = PFN_cudaMemPoolSetAttribute)]
+    #[symbol(number = 219, pointer = PFN_cudaMemPoolSetAttribute)]
     pub fn cudaMemPoolSetAttribute(
         memPool: cudaMemPool_t,
         attr: cudaMemPoolAttr,
@@ -4322,14 +4322,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 220, pointer = PFN_cudaMemPoolTrimTo)]
+    #[symbol(number = 220, pointer = PFN_cudaMemPoolTrimTo)]
     pub fn cudaMemPoolTrimTo(memPool: cudaMemPool_t, minBytesToKeep: usize) -> cudaError_t;
 
     /// Memory pools. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 413, pointer = PFN_cudaMemGetDefaultMemPool)]
+    #[symbol(number = 413, pointer = PFN_cudaMemGetDefaultMemPool)]
     pub fn cudaMemGetDefaultMemPool(
         memPool: *mut cudaMemPool_t,
         location: *mut cudaMemLocation,
@@ -4340,7 +4340,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 414, pointer = PFN_cudaMemGetMemPool)]
+    #[symbol(number = 414, pointer = PFN_cudaMemGetMemPool)]
     pub fn cudaMemGetMemPool(
         memPool: *mut cudaMemPool_t,
         location: *mut cudaMemLocation,
@@ -4351,7 +4351,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 417, pointer = PFN_cudaMemSetMemPool)]
+    #[symbol(number = 417, pointer = PFN_cudaMemSetMemPool)]
     pub fn cudaMemSetMemPool(
         location: *mut cudaMemLocation,
         type_: cudaMemAllocationType,
@@ -4363,7 +4363,7 @@ functions! {
     /// Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/>
-    #[export(symbol = 76, pointer = PFN_cudaGetExportTable)]
+    #[symbol(number = 76, pointer = PFN_cudaGetExportTable)]
     pub fn cudaGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const cudaUUID_t) -> cudaError_t;
 }
 
@@ -4373,7 +4373,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__PROFILER__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorProfilerDisabled`]."]
-    #[export(symbol = 292, pointer = PFN_cudaProfilerInitialize)]
+    #[symbol(number = 292, pointer = PFN_cudaProfilerInitialize)]
     pub fn cudaProfilerInitialize(
         configFile: *const c_char,
         outputFile: *const c_char,
@@ -4384,14 +4384,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 293, pointer = PFN_cudaProfilerStart)]
+    #[symbol(number = 293, pointer = PFN_cudaProfilerStart)]
     pub fn cudaProfilerStart() -> cudaError_t;
 
     /// Profiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 294, pointer = PFN_cudaProfilerStop)]
+    #[symbol(number = 294, pointer = PFN_cudaProfilerStop)]
     pub fn cudaProfilerStop() -> cudaError_t;
 }
 
@@ -4400,14 +4400,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 14, pointer = PFN_cudaCtxResetPersistingL2Cache)]
+    #[symbol(number = 14, pointer = PFN_cudaCtxResetPersistingL2Cache)]
     pub fn cudaCtxResetPersistingL2Cache() -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 303, pointer = PFN_cudaStreamAddCallback)]
+    #[symbol(number = 303, pointer = PFN_cudaStreamAddCallback)]
     pub fn cudaStreamAddCallback(
         stream: cudaStream_t,
         callback: cudaStreamCallback_t,
@@ -4419,7 +4419,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 304, pointer = PFN_cudaStreamAddCallback_ptsz)]
+    #[symbol(number = 304, pointer = PFN_cudaStreamAddCallback_ptsz)]
     pub fn cudaStreamAddCallback_ptsz(
         stream: cudaStream_t,
         callback: cudaStreamCallback_t,
@@ -4431,7 +4431,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 305, pointer = PFN_cudaStreamAttachMemAsync)]
+    #[symbol(number = 305, pointer = PFN_cudaStreamAttachMemAsync)]
     pub fn cudaStreamAttachMemAsync(
         stream: cudaStream_t,
         devPtr: *mut c_void,
@@ -4443,7 +4443,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 306, pointer = PFN_cudaStreamAttachMemAsync_ptsz)]
+    #[symbol(number = 306, pointer = PFN_cudaStreamAttachMemAsync_ptsz)]
     pub fn cudaStreamAttachMemAsync_ptsz(
         stream: cudaStream_t,
         devPtr: *mut c_void,
@@ -4455,77 +4455,77 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 307, pointer = PFN_cudaStreamBeginCapture)]
+    #[symbol(number = 307, pointer = PFN_cudaStreamBeginCapture)]
     pub fn cudaStreamBeginCapture(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 308, pointer = PFN_cudaStreamBeginCapture_ptsz)]
+    #[symbol(number = 308, pointer = PFN_cudaStreamBeginCapture_ptsz)]
     pub fn cudaStreamBeginCapture_ptsz(stream: cudaStream_t, mode: cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 309, pointer = PFN_cudaStreamCopyAttributes)]
+    #[symbol(number = 309, pointer = PFN_cudaStreamCopyAttributes)]
     pub fn cudaStreamCopyAttributes(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 310, pointer = PFN_cudaStreamCopyAttributes_ptsz)]
+    #[symbol(number = 310, pointer = PFN_cudaStreamCopyAttributes_ptsz)]
     pub fn cudaStreamCopyAttributes_ptsz(dst: cudaStream_t, src: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 311, pointer = PFN_cudaStreamCreate)]
+    #[symbol(number = 311, pointer = PFN_cudaStreamCreate)]
     pub fn cudaStreamCreate(pStream: *mut cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 312, pointer = PFN_cudaStreamCreateWithFlags)]
+    #[symbol(number = 312, pointer = PFN_cudaStreamCreateWithFlags)]
     pub fn cudaStreamCreateWithFlags(pStream: *mut cudaStream_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorExternalDevice`]."]
-    #[export(symbol = 313, pointer = PFN_cudaStreamCreateWithPriority)]
+    #[symbol(number = 313, pointer = PFN_cudaStreamCreateWithPriority)]
     pub fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 314, pointer = PFN_cudaStreamDestroy)]
+    #[symbol(number = 314, pointer = PFN_cudaStreamDestroy)]
     pub fn cudaStreamDestroy(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureWrongThread`]."]
-    #[export(symbol = 315, pointer = PFN_cudaStreamEndCapture)]
+    #[symbol(number = 315, pointer = PFN_cudaStreamEndCapture)]
     pub fn cudaStreamEndCapture(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureWrongThread`]."]
-    #[export(symbol = 316, pointer = PFN_cudaStreamEndCapture_ptsz)]
+    #[symbol(number = 316, pointer = PFN_cudaStreamEndCapture_ptsz)]
     pub fn cudaStreamEndCapture_ptsz(stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 317, pointer = PFN_cudaStreamGetAttribute)]
+    #[symbol(number = 317, pointer = PFN_cudaStreamGetAttribute)]
     pub fn cudaStreamGetAttribute(
         hStream: cudaStream_t,
         attr: cudaLaunchAttributeID,
@@ -4536,7 +4536,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 318, pointer = PFN_cudaStreamGetAttribute_ptsz)]
+    #[symbol(number = 318, pointer = PFN_cudaStreamGetAttribute_ptsz)]
     pub fn cudaStreamGetAttribute_ptsz(
         hStream: cudaStream_t,
         attr: cudaLaunchAttributeID,
@@ -4547,7 +4547,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 321, pointer = PFN_cudaStreamGetCaptureInfo_v2)]
+    #[symbol(number = 321, pointer = PFN_cudaStreamGetCaptureInfo_v2)]
     pub fn cudaStreamGetCaptureInfo_v2(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -4561,7 +4561,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 322, pointer = PFN_cudaStreamGetCaptureInfo_v2_ptsz)]
+    #[symbol(number = 322, pointer = PFN_cudaStreamGetCaptureInfo_v2_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v2_ptsz(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -4575,35 +4575,35 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 323, pointer = PFN_cudaStreamGetFlags)]
+    #[symbol(number = 323, pointer = PFN_cudaStreamGetFlags)]
     pub fn cudaStreamGetFlags(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 324, pointer = PFN_cudaStreamGetFlags_ptsz)]
+    #[symbol(number = 324, pointer = PFN_cudaStreamGetFlags_ptsz)]
     pub fn cudaStreamGetFlags_ptsz(hStream: cudaStream_t, flags: *mut c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 325, pointer = PFN_cudaStreamGetPriority)]
+    #[symbol(number = 325, pointer = PFN_cudaStreamGetPriority)]
     pub fn cudaStreamGetPriority(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 326, pointer = PFN_cudaStreamGetPriority_ptsz)]
+    #[symbol(number = 326, pointer = PFN_cudaStreamGetPriority_ptsz)]
     pub fn cudaStreamGetPriority_ptsz(hStream: cudaStream_t, priority: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 327, pointer = PFN_cudaStreamIsCapturing)]
+    #[symbol(number = 327, pointer = PFN_cudaStreamIsCapturing)]
     pub fn cudaStreamIsCapturing(
         stream: cudaStream_t,
         pCaptureStatus: *mut cudaStreamCaptureStatus,
@@ -4613,7 +4613,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 328, pointer = PFN_cudaStreamIsCapturing_ptsz)]
+    #[symbol(number = 328, pointer = PFN_cudaStreamIsCapturing_ptsz)]
     pub fn cudaStreamIsCapturing_ptsz(
         stream: cudaStream_t,
         pCaptureStatus: *mut cudaStreamCaptureStatus,
@@ -4623,21 +4623,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 329, pointer = PFN_cudaStreamQuery)]
+    #[symbol(number = 329, pointer = PFN_cudaStreamQuery)]
     pub fn cudaStreamQuery(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorNotReady`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 330, pointer = PFN_cudaStreamQuery_ptsz)]
+    #[symbol(number = 330, pointer = PFN_cudaStreamQuery_ptsz)]
     pub fn cudaStreamQuery_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 331, pointer = PFN_cudaStreamSetAttribute)]
+    #[symbol(number = 331, pointer = PFN_cudaStreamSetAttribute)]
     pub fn cudaStreamSetAttribute(
         hStream: cudaStream_t,
         attr: cudaLaunchAttributeID,
@@ -4648,7 +4648,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 332, pointer = PFN_cudaStreamSetAttribute_ptsz)]
+    #[symbol(number = 332, pointer = PFN_cudaStreamSetAttribute_ptsz)]
     pub fn cudaStreamSetAttribute_ptsz(
         hStream: cudaStream_t,
         attr: cudaLaunchAttributeID,
@@ -4659,56 +4659,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 333, pointer = PFN_cudaStreamSynchronize)]
+    #[symbol(number = 333, pointer = PFN_cudaStreamSynchronize)]
     pub fn cudaStreamSynchronize(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 334, pointer = PFN_cudaStreamSynchronize_ptsz)]
+    #[symbol(number = 334, pointer = PFN_cudaStreamSynchronize_ptsz)]
     pub fn cudaStreamSynchronize_ptsz(stream: cudaStream_t) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 336, pointer = PFN_cudaStreamWaitEvent)]
+    #[symbol(number = 336, pointer = PFN_cudaStreamWaitEvent)]
     pub fn cudaStreamWaitEvent(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 337, pointer = PFN_cudaStreamWaitEvent_ptsz)]
+    #[symbol(number = 337, pointer = PFN_cudaStreamWaitEvent_ptsz)]
     pub fn cudaStreamWaitEvent_ptsz(stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> cudaError_t;
 
     /// Streams. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 338, pointer = PFN_cudaThreadExchangeStreamCaptureMode)]
+    #[symbol(number = 338, pointer = PFN_cudaThreadExchangeStreamCaptureMode)]
     pub fn cudaThreadExchangeStreamCaptureMode(mode: *mut cudaStreamCaptureMode) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 356, pointer = PFN_cudaStreamGetId)]
+    #[symbol(number = 356, pointer = PFN_cudaStreamGetId)]
     pub fn cudaStreamGetId(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 357, pointer = PFN_cudaStreamGetId_ptsz)]
+    #[symbol(number = 357, pointer = PFN_cudaStreamGetId_ptsz)]
     pub fn cudaStreamGetId_ptsz(hStream: cudaStream_t, streamId: *mut c_ulonglong) -> cudaError_t;
 
     /// Streams. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 373, pointer = PFN_cudaStreamBeginCaptureToGraph)]
+    #[symbol(number = 373, pointer = PFN_cudaStreamBeginCaptureToGraph)]
     pub fn cudaStreamBeginCaptureToGraph(
         stream: cudaStream_t,
         graph: cudaGraph_t,
@@ -4722,7 +4722,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 374, pointer = PFN_cudaStreamBeginCaptureToGraph_ptsz)]
+    #[symbol(number = 374, pointer = PFN_cudaStreamBeginCaptureToGraph_ptsz)]
     pub fn cudaStreamBeginCaptureToGraph_ptsz(
         stream: cudaStream_t,
         graph: cudaGraph_t,
@@ -4736,7 +4736,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
-    #[export(symbol = 375, pointer = PFN_cudaStreamGetCaptureInfo_v3)]
+    #[symbol(number = 375, pointer = PFN_cudaStreamGetCaptureInfo_v3)]
     pub fn cudaStreamGetCaptureInfo_v3(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -4751,7 +4751,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
-    #[export(symbol = 376, pointer = PFN_cudaStreamGetCaptureInfo_v3_ptsz)]
+    #[symbol(number = 376, pointer = PFN_cudaStreamGetCaptureInfo_v3_ptsz)]
     pub fn cudaStreamGetCaptureInfo_v3_ptsz(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -4766,7 +4766,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 378, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2)]
+    #[symbol(number = 378, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2)]
     pub fn cudaStreamUpdateCaptureDependencies_v2(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,
@@ -4779,7 +4779,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 379, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2_ptsz)]
+    #[symbol(number = 379, pointer = PFN_cudaStreamUpdateCaptureDependencies_v2_ptsz)]
     pub fn cudaStreamUpdateCaptureDependencies_v2_ptsz(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,
@@ -4792,21 +4792,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 400, pointer = PFN_cudaStreamGetDevice)]
+    #[symbol(number = 400, pointer = PFN_cudaStreamGetDevice)]
     pub fn cudaStreamGetDevice(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 401, pointer = PFN_cudaStreamGetDevice_ptsz)]
+    #[symbol(number = 401, pointer = PFN_cudaStreamGetDevice_ptsz)]
     pub fn cudaStreamGetDevice_ptsz(hStream: cudaStream_t, device: *mut c_int) -> cudaError_t;
 
     /// Streams. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 452, pointer = PFN_cudaStreamBeginRecaptureToGraph)]
+    #[symbol(number = 452, pointer = PFN_cudaStreamBeginRecaptureToGraph)]
     pub fn cudaStreamBeginRecaptureToGraph(
         stream: cudaStream_t,
         mode: cudaStreamCaptureMode,
@@ -4818,7 +4818,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 453, pointer = PFN_cudaStreamBeginRecaptureToGraph_ptsz)]
+    #[symbol(number = 453, pointer = PFN_cudaStreamBeginRecaptureToGraph_ptsz)]
     pub fn cudaStreamBeginRecaptureToGraph_ptsz(
         stream: cudaStream_t,
         mode: cudaStreamCaptureMode,
@@ -4833,7 +4833,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidSurface`]."]
-    #[export(symbol = 4, pointer = PFN_cudaBindSurfaceToArray)]
+    #[symbol(number = 4, pointer = PFN_cudaBindSurfaceToArray)]
     pub fn cudaBindSurfaceToArray(
         surfref: *const surfaceReference,
         array: cudaArray_const_t,
@@ -4845,7 +4845,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 5, pointer = PFN_cudaBindTexture)]
+    #[symbol(number = 5, pointer = PFN_cudaBindTexture)]
     pub fn cudaBindTexture(
         offset: *mut usize,
         texref: *const textureReference,
@@ -4859,7 +4859,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 6, pointer = PFN_cudaBindTexture2D)]
+    #[symbol(number = 6, pointer = PFN_cudaBindTexture2D)]
     pub fn cudaBindTexture2D(
         offset: *mut usize,
         texref: *const textureReference,
@@ -4875,7 +4875,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 7, pointer = PFN_cudaBindTextureToArray)]
+    #[symbol(number = 7, pointer = PFN_cudaBindTextureToArray)]
     pub fn cudaBindTextureToArray(
         texref: *const textureReference,
         array: cudaArray_const_t,
@@ -4887,7 +4887,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 8, pointer = PFN_cudaBindTextureToMipmappedArray)]
+    #[symbol(number = 8, pointer = PFN_cudaBindTextureToMipmappedArray)]
     pub fn cudaBindTextureToMipmappedArray(
         texref: *const textureReference,
         mipmappedArray: cudaMipmappedArray_const_t,
@@ -4898,7 +4898,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
-    #[export(symbol = 10, pointer = PFN_cudaCreateChannelDesc, otherwise = zero())]
+    #[symbol(number = 10, pointer = PFN_cudaCreateChannelDesc, otherwise = zero())]
     pub fn cudaCreateChannelDesc(
         x: c_int,
         y: c_int,
@@ -4912,7 +4912,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidChannelDescriptor`], [`cudaErrorInvalidResourceHandle`]."]
-    #[export(symbol = 11, pointer = PFN_cudaCreateSurfaceObject)]
+    #[symbol(number = 11, pointer = PFN_cudaCreateSurfaceObject)]
     pub fn cudaCreateSurfaceObject(
         pSurfObject: *mut cudaSurfaceObject_t,
         pResDesc: *const cudaResourceDesc,
@@ -4923,7 +4923,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 12, pointer = PFN_cudaCreateTextureObject)]
+    #[symbol(number = 12, pointer = PFN_cudaCreateTextureObject)]
     pub fn cudaCreateTextureObject(
         pTexObject: *mut cudaTextureObject_t,
         pResDesc: *const cudaResourceDesc,
@@ -4936,7 +4936,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 13, pointer = PFN_cudaCreateTextureObject_v2)]
+    #[symbol(number = 13, pointer = PFN_cudaCreateTextureObject_v2)]
     pub fn cudaCreateTextureObject_v2(
         pTexObject: *mut cudaTextureObject_t,
         pResDesc: *const cudaResourceDesc,
@@ -4949,7 +4949,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 17, pointer = PFN_cudaDestroySurfaceObject)]
+    #[symbol(number = 17, pointer = PFN_cudaDestroySurfaceObject)]
     pub fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
@@ -4957,7 +4957,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 18, pointer = PFN_cudaDestroyTextureObject)]
+    #[symbol(number = 18, pointer = PFN_cudaDestroyTextureObject)]
     pub fn cudaDestroyTextureObject(texObject: cudaTextureObject_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
@@ -4965,7 +4965,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 67, pointer = PFN_cudaGetChannelDesc)]
+    #[symbol(number = 67, pointer = PFN_cudaGetChannelDesc)]
     pub fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
@@ -4973,7 +4973,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
+    #[symbol(number = 80, pointer = PFN_cudaGetSurfaceObjectResourceDesc)]
     pub fn cudaGetSurfaceObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
         surfObject: cudaSurfaceObject_t,
@@ -4984,7 +4984,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__SURFACE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidSurface`]."]
-    #[export(symbol = 81, pointer = PFN_cudaGetSurfaceReference)]
+    #[symbol(number = 81, pointer = PFN_cudaGetSurfaceReference)]
     pub fn cudaGetSurfaceReference(surfref: *mut *const surfaceReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
@@ -4992,7 +4992,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`], [`cudaErrorInvalidTextureBinding`]."]
-    #[export(symbol = 84, pointer = PFN_cudaGetTextureAlignmentOffset)]
+    #[symbol(number = 84, pointer = PFN_cudaGetTextureAlignmentOffset)]
     pub fn cudaGetTextureAlignmentOffset(offset: *mut usize, texref: *const textureReference) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8.
@@ -5000,7 +5000,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
+    #[symbol(number = 85, pointer = PFN_cudaGetTextureObjectResourceDesc)]
     pub fn cudaGetTextureObjectResourceDesc(
         pResDesc: *mut cudaResourceDesc,
         texObject: cudaTextureObject_t,
@@ -5011,7 +5011,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
+    #[symbol(number = 86, pointer = PFN_cudaGetTextureObjectResourceViewDesc)]
     pub fn cudaGetTextureObjectResourceViewDesc(
         pResViewDesc: *mut cudaResourceViewDesc,
         texObject: cudaTextureObject_t,
@@ -5022,7 +5022,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
+    #[symbol(number = 87, pointer = PFN_cudaGetTextureObjectTextureDesc)]
     pub fn cudaGetTextureObjectTextureDesc(
         pTexDesc: *mut cudaTextureDesc,
         texObject: cudaTextureObject_t,
@@ -5033,7 +5033,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
+    #[symbol(number = 88, pointer = PFN_cudaGetTextureObjectTextureDesc_v2)]
     pub fn cudaGetTextureObjectTextureDesc_v2(
         pTexDesc: *mut cudaTextureDesc_v2,
         texObject: cudaTextureObject_t,
@@ -5044,7 +5044,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 89, pointer = PFN_cudaGetTextureReference)]
+    #[symbol(number = 89, pointer = PFN_cudaGetTextureReference)]
     pub fn cudaGetTextureReference(texref: *mut *const textureReference, symbol: *const c_void) -> cudaError_t;
 
     /// Textures and surfaces. Since CUDA 11.8. Deprecated. Retired: the last release that is known to have it is
@@ -5052,7 +5052,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/11.8.0/cuda-runtime-api/group__CUDART__TEXTURE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidTexture`]."]
-    #[export(symbol = 345, pointer = PFN_cudaUnbindTexture)]
+    #[symbol(number = 345, pointer = PFN_cudaUnbindTexture)]
     pub fn cudaUnbindTexture(texref: *const textureReference) -> cudaError_t;
 }
 
@@ -5061,28 +5061,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 44, pointer = PFN_cudaDriverGetVersion)]
+    #[symbol(number = 44, pointer = PFN_cudaDriverGetVersion)]
     pub fn cudaDriverGetVersion(driverVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 77, pointer = PFN_cudaGetFuncBySymbol)]
+    #[symbol(number = 77, pointer = PFN_cudaGetFuncBySymbol)]
     pub fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 295, pointer = PFN_cudaRuntimeGetVersion)]
+    #[symbol(number = 295, pointer = PFN_cudaRuntimeGetVersion)]
     pub fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`]."]
-    #[export(symbol = 358, pointer = PFN_cudaGetKernel)]
+    #[symbol(number = 358, pointer = PFN_cudaGetKernel)]
     pub fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> cudaError_t;
 
     /// Versions, and the driver's objects. Since CUDA 12.5.
@@ -5090,7 +5090,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
+    #[symbol(number = 383, pointer = PFN_cudaGetDriverEntryPointByVersion)]
     pub fn cudaGetDriverEntryPointByVersion(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,
@@ -5104,7 +5104,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]
+    #[symbol(number = 384, pointer = PFN_cudaGetDriverEntryPointByVersion_ptsz)]
     pub fn cudaGetDriverEntryPointByVersion_ptsz(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,

@@ -219,7 +219,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 11..=12)]
+    #[symbol(number = 9, pointer = PFN_cudaChooseDevice, majors = 11..=12)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8. It is available only
@@ -227,7 +227,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 11..=11)]
+    #[symbol(number = 71, pointer = PFN_cudaGetDeviceProperties, majors = 11..=11)]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
 
@@ -237,7 +237,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 11..=12)]
+    #[symbol(number = 91, pointer = PFN_cudaGraphAddDependencies, majors = 11..=12)]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -250,7 +250,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`]."]
-    #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 11..=11)]
+    #[symbol(number = 129, pointer = PFN_cudaGraphExecUpdate, majors = 11..=11)]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
         hGraph: cudaGraph_t,
@@ -263,7 +263,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 11..=12)]
+    #[symbol(number = 134, pointer = PFN_cudaGraphGetEdges, majors = 11..=12)]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
         from: *mut cudaGraphNode_t,
@@ -276,7 +276,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 11..=11)]
+    #[symbol(number = 139, pointer = PFN_cudaGraphInstantiate, majors = 11..=11)]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
         graph: cudaGraph_t,
@@ -290,7 +290,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 11..=12)]
+    #[symbol(number = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
         pDependencies: *mut cudaGraphNode_t,
@@ -302,7 +302,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 11..=12)]
+    #[symbol(number = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 11..=12)]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
         pDependentNodes: *mut cudaGraphNode_t,
@@ -314,7 +314,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 11..=12)]
+    #[symbol(number = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 11..=12)]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -329,7 +329,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 11..=12)]
+    #[symbol(number = 208, pointer = PFN_cudaMemAdvise, majors = 11..=12)]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
         count: usize,
@@ -342,7 +342,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 11..=12)]
+    #[symbol(number = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 11..=12)]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
         count: usize,
@@ -355,7 +355,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 11..=12)]
+    #[symbol(number = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 11..=12)]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
         count: usize,
@@ -370,7 +370,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 11..=11)]
+    #[symbol(number = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
         pCaptureStatus: *mut cudaStreamCaptureStatus,
@@ -382,7 +382,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 11..=11)]
+    #[symbol(number = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 11..=11)]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
         pCaptureStatus: *mut cudaStreamCaptureStatus,
@@ -394,7 +394,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 11..=12)]
+    #[symbol(number = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 11..=12)]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,
@@ -410,7 +410,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 11..=11)]
+    #[symbol(number = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,
@@ -423,7 +423,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 11..=11)]
+    #[symbol(number = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 11..=11)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,

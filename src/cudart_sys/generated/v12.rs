@@ -22,7 +22,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorGraphExecUpdateFailure`]."]
-    #[export(symbol = 129, pointer = PFN_cudaGraphExecUpdate, majors = 12..=13)]
+    #[symbol(number = 129, pointer = PFN_cudaGraphExecUpdate, majors = 12..=13)]
     pub fn cudaGraphExecUpdate(
         hGraphExec: cudaGraphExec_t,
         hGraph: cudaGraph_t,
@@ -33,7 +33,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 139, pointer = PFN_cudaGraphInstantiate, majors = 12..=13)]
+    #[symbol(number = 139, pointer = PFN_cudaGraphInstantiate, majors = 12..=13)]
     pub fn cudaGraphInstantiate(
         pGraphExec: *mut cudaGraphExec_t,
         graph: cudaGraph_t,
@@ -45,7 +45,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 12..=12)]
+    #[symbol(number = 359, pointer = PFN_cudaGraphAddNode, majors = 12..=12)]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -61,7 +61,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 12..=12)]
+    #[symbol(number = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
         opList: *mut cudaMemcpy3DBatchOp,
@@ -75,7 +75,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 12..=12)]
+    #[symbol(number = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 12..=12)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
         opList: *mut cudaMemcpy3DBatchOp,
@@ -89,7 +89,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 12..=12)]
+    #[symbol(number = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 12..=12)]
     pub fn cudaMemcpyBatchAsync(
         dsts: *mut *mut c_void,
         srcs: *mut *mut c_void,
@@ -107,7 +107,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 12..=12)]
+    #[symbol(number = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 12..=12)]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *mut *mut c_void,
         srcs: *mut *mut c_void,
@@ -127,7 +127,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 12..=12)]
+    #[symbol(number = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 12..=12)]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,
@@ -143,7 +143,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 12..=13)]
+    #[symbol(number = 72, pointer = PFN_cudaGetDriverEntryPoint, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,
@@ -157,7 +157,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorNotSupported`], [`cudaErrorSymbolNotFound`]."]
-    #[export(symbol = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 12..=13)]
+    #[symbol(number = 73, pointer = PFN_cudaGetDriverEntryPoint_ptsz, majors = 12..=13)]
     pub fn cudaGetDriverEntryPoint_ptsz(
         symbol: *const c_char,
         funcPtr: *mut *mut c_void,

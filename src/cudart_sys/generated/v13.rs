@@ -204,14 +204,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 9, pointer = PFN_cudaChooseDevice, majors = 13..=13)]
+    #[symbol(number = 9, pointer = PFN_cudaChooseDevice, majors = 13..=13)]
     pub fn cudaChooseDevice(device: *mut c_int, prop: *const cudaDeviceProp) -> cudaError_t;
 
     /// Devices. Since CUDA 13.0. It is available only with a library for CUDA 13.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 71, pointer = PFN_cudaGetDeviceProperties, majors = 13..=13)]
+    #[symbol(number = 71, pointer = PFN_cudaGetDeviceProperties, majors = 13..=13)]
     pub fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> cudaError_t;
 }
 
@@ -220,7 +220,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 91, pointer = PFN_cudaGraphAddDependencies, majors = 13..=13)]
+    #[symbol(number = 91, pointer = PFN_cudaGraphAddDependencies, majors = 13..=13)]
     pub fn cudaGraphAddDependencies(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -233,7 +233,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 134, pointer = PFN_cudaGraphGetEdges, majors = 13..=13)]
+    #[symbol(number = 134, pointer = PFN_cudaGraphGetEdges, majors = 13..=13)]
     pub fn cudaGraphGetEdges(
         graph: cudaGraph_t,
         from: *mut cudaGraphNode_t,
@@ -246,7 +246,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 13..=13)]
+    #[symbol(number = 158, pointer = PFN_cudaGraphNodeGetDependencies, majors = 13..=13)]
     pub fn cudaGraphNodeGetDependencies(
         node: cudaGraphNode_t,
         pDependencies: *mut cudaGraphNode_t,
@@ -258,7 +258,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorLossyQuery`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 13..=13)]
+    #[symbol(number = 159, pointer = PFN_cudaGraphNodeGetDependentNodes, majors = 13..=13)]
     pub fn cudaGraphNodeGetDependentNodes(
         node: cudaGraphNode_t,
         pDependentNodes: *mut cudaGraphNode_t,
@@ -270,7 +270,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 13..=13)]
+    #[symbol(number = 164, pointer = PFN_cudaGraphRemoveDependencies, majors = 13..=13)]
     pub fn cudaGraphRemoveDependencies(
         graph: cudaGraph_t,
         from: *const cudaGraphNode_t,
@@ -283,7 +283,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDeviceFunction`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 359, pointer = PFN_cudaGraphAddNode, majors = 13..=13)]
+    #[symbol(number = 359, pointer = PFN_cudaGraphAddNode, majors = 13..=13)]
     pub fn cudaGraphAddNode(
         pGraphNode: *mut cudaGraphNode_t,
         graph: cudaGraph_t,
@@ -299,7 +299,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 208, pointer = PFN_cudaMemAdvise, majors = 13..=13)]
+    #[symbol(number = 208, pointer = PFN_cudaMemAdvise, majors = 13..=13)]
     pub fn cudaMemAdvise(
         devPtr: *const c_void,
         count: usize,
@@ -311,7 +311,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`], [`cudaErrorNotSupported`]."]
-    #[export(symbol = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 13..=13)]
+    #[symbol(number = 221, pointer = PFN_cudaMemPrefetchAsync, majors = 13..=13)]
     pub fn cudaMemPrefetchAsync(
         devPtr: *const c_void,
         count: usize,
@@ -324,7 +324,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorInvalidDevice`]."]
-    #[export(symbol = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 13..=13)]
+    #[symbol(number = 222, pointer = PFN_cudaMemPrefetchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemPrefetchAsync_ptsz(
         devPtr: *const c_void,
         count: usize,
@@ -337,7 +337,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 13..=13)]
+    #[symbol(number = 396, pointer = PFN_cudaMemcpy3DBatchAsync, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync(
         numOps: usize,
         opList: *mut cudaMemcpy3DBatchOp,
@@ -349,7 +349,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 13..=13)]
+    #[symbol(number = 397, pointer = PFN_cudaMemcpy3DBatchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemcpy3DBatchAsync_ptsz(
         numOps: usize,
         opList: *mut cudaMemcpy3DBatchOp,
@@ -361,7 +361,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 13..=13)]
+    #[symbol(number = 398, pointer = PFN_cudaMemcpyBatchAsync, majors = 13..=13)]
     pub fn cudaMemcpyBatchAsync(
         dsts: *const *mut c_void,
         srcs: *const *const c_void,
@@ -377,7 +377,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`]."]
-    #[export(symbol = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 13..=13)]
+    #[symbol(number = 399, pointer = PFN_cudaMemcpyBatchAsync_ptsz, majors = 13..=13)]
     pub fn cudaMemcpyBatchAsync_ptsz(
         dsts: *const *mut c_void,
         srcs: *const *const c_void,
@@ -395,7 +395,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorStreamCaptureImplicit`], [`cudaErrorLossyQuery`]."]
-    #[export(symbol = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 13..=13)]
+    #[symbol(number = 319, pointer = PFN_cudaStreamGetCaptureInfo, majors = 13..=13)]
     pub fn cudaStreamGetCaptureInfo(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -410,7 +410,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorStreamCaptureImplicit`]."]
-    #[export(symbol = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 13..=13)]
+    #[symbol(number = 320, pointer = PFN_cudaStreamGetCaptureInfo_ptsz, majors = 13..=13)]
     pub fn cudaStreamGetCaptureInfo_ptsz(
         stream: cudaStream_t,
         captureStatus_out: *mut cudaStreamCaptureStatus,
@@ -425,7 +425,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 13..=13)]
+    #[symbol(number = 335, pointer = PFN_cudaStreamUpdateCaptureDependencies, majors = 13..=13)]
     pub fn cudaStreamUpdateCaptureDependencies(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,
@@ -438,7 +438,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`cudaSuccess`], [`cudaErrorInvalidValue`], [`cudaErrorIllegalState`]."]
-    #[export(symbol = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 13..=13)]
+    #[symbol(number = 377, pointer = PFN_cudaStreamUpdateCaptureDependencies_ptsz, majors = 13..=13)]
     pub fn cudaStreamUpdateCaptureDependencies_ptsz(
         stream: cudaStream_t,
         dependencies: *mut cudaGraphNode_t,

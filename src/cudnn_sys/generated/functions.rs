@@ -6,7 +6,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 158, pointer = PFN_cudnnGnnAggHgBasisPostBackward)]
+    #[symbol(number = 158, pointer = PFN_cudnnGnnAggHgBasisPostBackward)]
     pub fn cudnnGnnAggHgBasisPostBackward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -26,7 +26,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 159, pointer = PFN_cudnnGnnAggHgBasisPostForward)]
+    #[symbol(number = 159, pointer = PFN_cudnnGnnAggHgBasisPostForward)]
     pub fn cudnnGnnAggHgBasisPostForward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -44,7 +44,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 160, pointer = PFN_cudnnGnnAggSimpleBackward)]
+    #[symbol(number = 160, pointer = PFN_cudnnGnnAggSimpleBackward)]
     pub fn cudnnGnnAggSimpleBackward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -63,7 +63,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 161, pointer = PFN_cudnnGnnAggSimpleForward)]
+    #[symbol(number = 161, pointer = PFN_cudnnGnnAggSimpleForward)]
     pub fn cudnnGnnAggSimpleForward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -82,7 +82,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 162, pointer = PFN_cudnnGnnMhaGatBackward)]
+    #[symbol(number = 162, pointer = PFN_cudnnGnnMhaGatBackward)]
     pub fn cudnnGnnMhaGatBackward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -112,7 +112,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 163, pointer = PFN_cudnnGnnMhaGatForward)]
+    #[symbol(number = 163, pointer = PFN_cudnnGnnMhaGatForward)]
     pub fn cudnnGnnMhaGatForward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -132,7 +132,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 164, pointer = PFN_cudnnGnnMhaGatV2Backward)]
+    #[symbol(number = 164, pointer = PFN_cudnnGnnMhaGatV2Backward)]
     pub fn cudnnGnnMhaGatV2Backward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -161,7 +161,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 165, pointer = PFN_cudnnGnnMhaGatV2Forward)]
+    #[symbol(number = 165, pointer = PFN_cudnnGnnMhaGatV2Forward)]
     pub fn cudnnGnnMhaGatV2Forward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -181,7 +181,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 166, pointer = PFN_cudnnGnnMhaSimpleBackward)]
+    #[symbol(number = 166, pointer = PFN_cudnnGnnMhaSimpleBackward)]
     pub fn cudnnGnnMhaSimpleBackward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -212,7 +212,7 @@ functions! {
     /// Graph neural networks. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 167, pointer = PFN_cudnnGnnMhaSimpleForward)]
+    #[symbol(number = 167, pointer = PFN_cudnnGnnMhaSimpleForward)]
     pub fn cudnnGnnMhaSimpleForward(
         stream: cudaStream_t,
         graph: *const cudnnGnnCscGraph_t,
@@ -238,21 +238,21 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnncreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH`]."]
-    #[export(symbol = 33, pointer = PFN_cudnnCreate)]
+    #[symbol(number = 33, pointer = PFN_cudnnCreate)]
     pub fn cudnnCreate(handle: *mut cudnnHandle_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnndestroy>
-    #[export(symbol = 55, pointer = PFN_cudnnDestroy)]
+    #[symbol(number = 55, pointer = PFN_cudnnDestroy)]
     pub fn cudnnDestroy(handle: cudnnHandle_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcallback>
-    #[export(symbol = 102, pointer = PFN_cudnnGetCallback)]
+    #[symbol(number = 102, pointer = PFN_cudnnGetCallback)]
     pub fn cudnnGetCallback(
         mask: *mut c_uint,
         udata: *mut *mut c_void,
@@ -263,7 +263,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetcudartversion>
-    #[export(symbol = 119, pointer = PFN_cudnnGetCudartVersion, otherwise = zero())]
+    #[symbol(number = 119, pointer = PFN_cudnnGetCudartVersion, otherwise = zero())]
     pub fn cudnnGetCudartVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it still gives the status's name,
@@ -271,8 +271,8 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngeterrorstring>
-    #[export(
-        symbol = 121,
+    #[symbol(
+        number = 121,
         pointer = PFN_cudnnGetErrorString,
         otherwise = name(status),
         then = unless_null(status),
@@ -283,7 +283,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetexecutionplanworkspacesize>
-    #[export(symbol = 122, pointer = PFN_cudnnGetExecutionPlanWorkspaceSize)]
+    #[symbol(number = 122, pointer = PFN_cudnnGetExecutionPlanWorkspaceSize)]
     pub fn cudnnGetExecutionPlanWorkspaceSize(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -295,21 +295,21 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetlasterrorstring>
-    #[export(symbol = 130, pointer = PFN_cudnnGetLastErrorString, otherwise = write_reason(message, max_size))]
+    #[symbol(number = 130, pointer = PFN_cudnnGetLastErrorString, otherwise = write_reason(message, max_size))]
     pub fn cudnnGetLastErrorString(message: *mut c_char, max_size: usize);
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it returns zero.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetmaxdeviceversion>
-    #[export(symbol = 131, pointer = PFN_cudnnGetMaxDeviceVersion, otherwise = zero())]
+    #[symbol(number = 131, pointer = PFN_cudnnGetMaxDeviceVersion, otherwise = zero())]
     pub fn cudnnGetMaxDeviceVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetproperty>
-    #[export(symbol = 142, pointer = PFN_cudnnGetProperty)]
+    #[symbol(number = 142, pointer = PFN_cudnnGetProperty)]
     pub fn cudnnGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
@@ -317,14 +317,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 152, pointer = PFN_cudnnGetStream)]
+    #[symbol(number = 152, pointer = PFN_cudnnGetStream)]
     pub fn cudnnGetStream(handle: cudnnHandle_t, streamId: *mut cudaStream_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29. If it cannot be called, it returns zero.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngetversion>
-    #[export(symbol = 157, pointer = PFN_cudnnGetVersion, otherwise = zero())]
+    #[symbol(number = 157, pointer = PFN_cudnnGetVersion, otherwise = zero())]
     pub fn cudnnGetVersion() -> usize;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
@@ -332,14 +332,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnngraphversioncheck>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
-    #[export(symbol = 168, pointer = PFN_cudnnGraphVersionCheck)]
+    #[symbol(number = 168, pointer = PFN_cudnnGraphVersionCheck)]
     pub fn cudnnGraphVersionCheck() -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnqueryruntimeerror>
-    #[export(symbol = 187, pointer = PFN_cudnnQueryRuntimeError)]
+    #[symbol(number = 187, pointer = PFN_cudnnQueryRuntimeError)]
     pub fn cudnnQueryRuntimeError(
         handle: cudnnHandle_t,
         rstatus: *mut cudnnStatus_t,
@@ -351,7 +351,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetcallback>
-    #[export(symbol = 206, pointer = PFN_cudnnSetCallback)]
+    #[symbol(number = 206, pointer = PFN_cudnnSetCallback)]
     pub fn cudnnSetCallback(mask: c_uint, udata: *mut c_void, fptr: cudnnCallback_t) -> cudnnStatus_t;
 
     /// Handles, versions and errors. Since cuDNN 9.29.
@@ -359,7 +359,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnsetstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 226, pointer = PFN_cudnnSetStream)]
+    #[symbol(number = 226, pointer = PFN_cudnnSetStream)]
     pub fn cudnnSetStream(handle: cudnnHandle_t, streamId: cudaStream_t) -> cudnnStatus_t;
 }
 
@@ -369,7 +369,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnadvversioncheck>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
-    #[export(symbol = 3, pointer = PFN_cudnnAdvVersionCheck)]
+    #[symbol(number = 3, pointer = PFN_cudnnAdvVersionCheck)]
     pub fn cudnnAdvVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -377,7 +377,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnbuildrnndynamic>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 20, pointer = PFN_cudnnBuildRNNDynamic)]
+    #[symbol(number = 20, pointer = PFN_cudnnBuildRNNDynamic)]
     pub fn cudnnBuildRNNDynamic(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -388,7 +388,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss>
-    #[export(symbol = 21, pointer = PFN_cudnnCTCLoss)]
+    #[symbol(number = 21, pointer = PFN_cudnnCTCLoss)]
     pub fn cudnnCTCLoss(
         handle: cudnnHandle_t,
         probsDesc: cudnnTensorDescriptor_t,
@@ -409,7 +409,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnctcloss_v8>
-    #[export(symbol = 22, pointer = PFN_cudnnCTCLoss_v8)]
+    #[symbol(number = 22, pointer = PFN_cudnnCTCLoss_v8)]
     pub fn cudnnCTCLoss_v8(
         handle: cudnnHandle_t,
         algo: cudnnCTCLossAlgo_t,
@@ -430,7 +430,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateattndescriptor>
-    #[export(symbol = 35, pointer = PFN_cudnnCreateAttnDescriptor)]
+    #[symbol(number = 35, pointer = PFN_cudnnCreateAttnDescriptor)]
     pub fn cudnnCreateAttnDescriptor(attnDesc: *mut cudnnAttnDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -438,7 +438,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreatectclossdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 36, pointer = PFN_cudnnCreateCTCLossDescriptor)]
+    #[symbol(number = 36, pointer = PFN_cudnnCreateCTCLossDescriptor)]
     pub fn cudnnCreateCTCLossDescriptor(ctcLossDesc: *mut cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -446,7 +446,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndatadescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 46, pointer = PFN_cudnnCreateRNNDataDescriptor)]
+    #[symbol(number = 46, pointer = PFN_cudnnCreateRNNDataDescriptor)]
     pub fn cudnnCreateRNNDataDescriptor(rnnDataDesc: *mut cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -454,21 +454,21 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreaternndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 47, pointer = PFN_cudnnCreateRNNDescriptor)]
+    #[symbol(number = 47, pointer = PFN_cudnnCreateRNNDescriptor)]
     pub fn cudnnCreateRNNDescriptor(rnnDesc: *mut cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnncreateseqdatadescriptor>
-    #[export(symbol = 49, pointer = PFN_cudnnCreateSeqDataDescriptor)]
+    #[symbol(number = 49, pointer = PFN_cudnnCreateSeqDataDescriptor)]
     pub fn cudnnCreateSeqDataDescriptor(seqDataDesc: *mut cudnnSeqDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyattndescriptor>
-    #[export(symbol = 57, pointer = PFN_cudnnDestroyAttnDescriptor)]
+    #[symbol(number = 57, pointer = PFN_cudnnDestroyAttnDescriptor)]
     pub fn cudnnDestroyAttnDescriptor(attnDesc: cudnnAttnDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -476,7 +476,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyctclossdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 58, pointer = PFN_cudnnDestroyCTCLossDescriptor)]
+    #[symbol(number = 58, pointer = PFN_cudnnDestroyCTCLossDescriptor)]
     pub fn cudnnDestroyCTCLossDescriptor(ctcLossDesc: cudnnCTCLossDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -484,7 +484,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndatadescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 68, pointer = PFN_cudnnDestroyRNNDataDescriptor)]
+    #[symbol(number = 68, pointer = PFN_cudnnDestroyRNNDataDescriptor)]
     pub fn cudnnDestroyRNNDataDescriptor(rnnDataDesc: cudnnRNNDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29.
@@ -492,21 +492,21 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyrnndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 69, pointer = PFN_cudnnDestroyRNNDescriptor)]
+    #[symbol(number = 69, pointer = PFN_cudnnDestroyRNNDescriptor)]
     pub fn cudnnDestroyRNNDescriptor(rnnDesc: cudnnRNNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnndestroyseqdatadescriptor>
-    #[export(symbol = 71, pointer = PFN_cudnnDestroySeqDataDescriptor)]
+    #[symbol(number = 71, pointer = PFN_cudnnDestroySeqDataDescriptor)]
     pub fn cudnnDestroySeqDataDescriptor(seqDataDesc: cudnnSeqDataDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: RNNs, attention and CTC. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetattndescriptor>
-    #[export(symbol = 92, pointer = PFN_cudnnGetAttnDescriptor)]
+    #[symbol(number = 92, pointer = PFN_cudnnGetAttnDescriptor)]
     pub fn cudnnGetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
         attnMode: *mut c_uint,
@@ -534,7 +534,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor>
-    #[export(symbol = 96, pointer = PFN_cudnnGetCTCLossDescriptor)]
+    #[symbol(number = 96, pointer = PFN_cudnnGetCTCLossDescriptor)]
     pub fn cudnnGetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: *mut cudnnDataType_t,
@@ -544,7 +544,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptorex>
-    #[export(symbol = 97, pointer = PFN_cudnnGetCTCLossDescriptorEx)]
+    #[symbol(number = 97, pointer = PFN_cudnnGetCTCLossDescriptorEx)]
     pub fn cudnnGetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: *mut cudnnDataType_t,
@@ -556,7 +556,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v8>
-    #[export(symbol = 98, pointer = PFN_cudnnGetCTCLossDescriptor_v8)]
+    #[symbol(number = 98, pointer = PFN_cudnnGetCTCLossDescriptor_v8)]
     pub fn cudnnGetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: *mut cudnnDataType_t,
@@ -569,7 +569,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossdescriptor_v9>
-    #[export(symbol = 99, pointer = PFN_cudnnGetCTCLossDescriptor_v9)]
+    #[symbol(number = 99, pointer = PFN_cudnnGetCTCLossDescriptor_v9)]
     pub fn cudnnGetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: *mut cudnnDataType_t,
@@ -582,7 +582,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize>
-    #[export(symbol = 100, pointer = PFN_cudnnGetCTCLossWorkspaceSize)]
+    #[symbol(number = 100, pointer = PFN_cudnnGetCTCLossWorkspaceSize)]
     pub fn cudnnGetCTCLossWorkspaceSize(
         handle: cudnnHandle_t,
         probsDesc: cudnnTensorDescriptor_t,
@@ -599,7 +599,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetctclossworkspacesize_v8>
-    #[export(symbol = 101, pointer = PFN_cudnnGetCTCLossWorkspaceSize_v8)]
+    #[symbol(number = 101, pointer = PFN_cudnnGetCTCLossWorkspaceSize_v8)]
     pub fn cudnnGetCTCLossWorkspaceSize_v8(
         handle: cudnnHandle_t,
         algo: cudnnCTCLossAlgo_t,
@@ -613,7 +613,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnbuffers>
-    #[export(symbol = 132, pointer = PFN_cudnnGetMultiHeadAttnBuffers)]
+    #[symbol(number = 132, pointer = PFN_cudnnGetMultiHeadAttnBuffers)]
     pub fn cudnnGetMultiHeadAttnBuffers(
         handle: cudnnHandle_t,
         attnDesc: cudnnAttnDescriptor_t,
@@ -626,7 +626,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetmultiheadattnweights>
-    #[export(symbol = 133, pointer = PFN_cudnnGetMultiHeadAttnWeights)]
+    #[symbol(number = 133, pointer = PFN_cudnnGetMultiHeadAttnWeights)]
     pub fn cudnnGetMultiHeadAttnWeights(
         handle: cudnnHandle_t,
         attnDesc: cudnnAttnDescriptor_t,
@@ -641,7 +641,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndatadescriptor>
-    #[export(symbol = 143, pointer = PFN_cudnnGetRNNDataDescriptor)]
+    #[symbol(number = 143, pointer = PFN_cudnnGetRNNDataDescriptor)]
     pub fn cudnnGetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -661,7 +661,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnndescriptor_v8>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 144, pointer = PFN_cudnnGetRNNDescriptor_v8)]
+    #[symbol(number = 144, pointer = PFN_cudnnGetRNNDescriptor_v8)]
     pub fn cudnnGetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         algo: *mut cudnnRNNAlgo_t,
@@ -685,7 +685,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnntempspacesizes>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 145, pointer = PFN_cudnnGetRNNTempSpaceSizes)]
+    #[symbol(number = 145, pointer = PFN_cudnnGetRNNTempSpaceSizes)]
     pub fn cudnnGetRNNTempSpaceSizes(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -700,7 +700,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightparams>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 146, pointer = PFN_cudnnGetRNNWeightParams)]
+    #[symbol(number = 146, pointer = PFN_cudnnGetRNNWeightParams)]
     pub fn cudnnGetRNNWeightParams(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -719,7 +719,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetrnnweightspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 147, pointer = PFN_cudnnGetRNNWeightSpaceSize)]
+    #[symbol(number = 147, pointer = PFN_cudnnGetRNNWeightSpaceSize)]
     pub fn cudnnGetRNNWeightSpaceSize(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -730,7 +730,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnngetseqdatadescriptor>
-    #[export(symbol = 151, pointer = PFN_cudnnGetSeqDataDescriptor)]
+    #[symbol(number = 151, pointer = PFN_cudnnGetSeqDataDescriptor)]
     pub fn cudnnGetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -748,7 +748,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwarddata>
-    #[export(symbol = 177, pointer = PFN_cudnnMultiHeadAttnBackwardData)]
+    #[symbol(number = 177, pointer = PFN_cudnnMultiHeadAttnBackwardData)]
     pub fn cudnnMultiHeadAttnBackwardData(
         handle: cudnnHandle_t,
         attnDesc: cudnnAttnDescriptor_t,
@@ -779,7 +779,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnbackwardweights>
-    #[export(symbol = 178, pointer = PFN_cudnnMultiHeadAttnBackwardWeights)]
+    #[symbol(number = 178, pointer = PFN_cudnnMultiHeadAttnBackwardWeights)]
     pub fn cudnnMultiHeadAttnBackwardWeights(
         handle: cudnnHandle_t,
         attnDesc: cudnnAttnDescriptor_t,
@@ -805,7 +805,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnmultiheadattnforward>
-    #[export(symbol = 179, pointer = PFN_cudnnMultiHeadAttnForward)]
+    #[symbol(number = 179, pointer = PFN_cudnnMultiHeadAttnForward)]
     pub fn cudnnMultiHeadAttnForward(
         handle: cudnnHandle_t,
         attnDesc: cudnnAttnDescriptor_t,
@@ -836,7 +836,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwarddata_v8>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 188, pointer = PFN_cudnnRNNBackwardData_v8)]
+    #[symbol(number = 188, pointer = PFN_cudnnRNNBackwardData_v8)]
     pub fn cudnnRNNBackwardData_v8(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -867,7 +867,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnbackwardweights_v8>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 189, pointer = PFN_cudnnRNNBackwardWeights_v8)]
+    #[symbol(number = 189, pointer = PFN_cudnnRNNBackwardWeights_v8)]
     pub fn cudnnRNNBackwardWeights_v8(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -892,7 +892,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_EXECUTION_FAILED`]."]
-    #[export(symbol = 190, pointer = PFN_cudnnRNNForward)]
+    #[symbol(number = 190, pointer = PFN_cudnnRNNForward)]
     pub fn cudnnRNNForward(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -920,7 +920,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v8>
-    #[export(symbol = 191, pointer = PFN_cudnnRNNGetClip_v8)]
+    #[symbol(number = 191, pointer = PFN_cudnnRNNGetClip_v8)]
     pub fn cudnnRNNGetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: *mut cudnnRNNClipMode_t,
@@ -934,7 +934,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnngetclip_v9>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 192, pointer = PFN_cudnnRNNGetClip_v9)]
+    #[symbol(number = 192, pointer = PFN_cudnnRNNGetClip_v9)]
     pub fn cudnnRNNGetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: *mut cudnnRNNClipMode_t,
@@ -946,7 +946,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v8>
-    #[export(symbol = 193, pointer = PFN_cudnnRNNSetClip_v8)]
+    #[symbol(number = 193, pointer = PFN_cudnnRNNSetClip_v8)]
     pub fn cudnnRNNSetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: cudnnRNNClipMode_t,
@@ -960,7 +960,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnrnnsetclip_v9>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 194, pointer = PFN_cudnnRNNSetClip_v9)]
+    #[symbol(number = 194, pointer = PFN_cudnnRNNSetClip_v9)]
     pub fn cudnnRNNSetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: cudnnRNNClipMode_t,
@@ -972,7 +972,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetattndescriptor>
-    #[export(symbol = 201, pointer = PFN_cudnnSetAttnDescriptor)]
+    #[symbol(number = 201, pointer = PFN_cudnnSetAttnDescriptor)]
     pub fn cudnnSetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
         attnMode: c_uint,
@@ -1000,7 +1000,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor>
-    #[export(symbol = 202, pointer = PFN_cudnnSetCTCLossDescriptor)]
+    #[symbol(number = 202, pointer = PFN_cudnnSetCTCLossDescriptor)]
     pub fn cudnnSetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: cudnnDataType_t,
@@ -1010,7 +1010,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptorex>
-    #[export(symbol = 203, pointer = PFN_cudnnSetCTCLossDescriptorEx)]
+    #[symbol(number = 203, pointer = PFN_cudnnSetCTCLossDescriptorEx)]
     pub fn cudnnSetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: cudnnDataType_t,
@@ -1022,7 +1022,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v8>
-    #[export(symbol = 204, pointer = PFN_cudnnSetCTCLossDescriptor_v8)]
+    #[symbol(number = 204, pointer = PFN_cudnnSetCTCLossDescriptor_v8)]
     pub fn cudnnSetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: cudnnDataType_t,
@@ -1036,7 +1036,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetctclossdescriptor_v9>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 205, pointer = PFN_cudnnSetCTCLossDescriptor_v9)]
+    #[symbol(number = 205, pointer = PFN_cudnnSetCTCLossDescriptor_v9)]
     pub fn cudnnSetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: cudnnDataType_t,
@@ -1049,7 +1049,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndatadescriptor>
-    #[export(symbol = 221, pointer = PFN_cudnnSetRNNDataDescriptor)]
+    #[symbol(number = 221, pointer = PFN_cudnnSetRNNDataDescriptor)]
     pub fn cudnnSetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
         dataType: cudnnDataType_t,
@@ -1068,7 +1068,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetrnndescriptor_v8>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 222, pointer = PFN_cudnnSetRNNDescriptor_v8)]
+    #[symbol(number = 222, pointer = PFN_cudnnSetRNNDescriptor_v8)]
     pub fn cudnnSetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         algo: cudnnRNNAlgo_t,
@@ -1091,7 +1091,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-adv-library.html#cudnnsetseqdatadescriptor>
-    #[export(symbol = 224, pointer = PFN_cudnnSetSeqDataDescriptor)]
+    #[symbol(number = 224, pointer = PFN_cudnnSetSeqDataDescriptor)]
     pub fn cudnnSetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
         dataType: cudnnDataType_t,
@@ -1109,14 +1109,14 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncnnversioncheck>
-    #[export(symbol = 27, pointer = PFN_cudnnCnnVersionCheck)]
+    #[symbol(number = 27, pointer = PFN_cudnnCnnVersionCheck)]
     pub fn cudnnCnnVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardbias>
-    #[export(symbol = 28, pointer = PFN_cudnnConvolutionBackwardBias)]
+    #[symbol(number = 28, pointer = PFN_cudnnConvolutionBackwardBias)]
     pub fn cudnnConvolutionBackwardBias(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -1131,7 +1131,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwarddata>
-    #[export(symbol = 29, pointer = PFN_cudnnConvolutionBackwardData)]
+    #[symbol(number = 29, pointer = PFN_cudnnConvolutionBackwardData)]
     pub fn cudnnConvolutionBackwardData(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -1152,7 +1152,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbackwardfilter>
-    #[export(symbol = 30, pointer = PFN_cudnnConvolutionBackwardFilter)]
+    #[symbol(number = 30, pointer = PFN_cudnnConvolutionBackwardFilter)]
     pub fn cudnnConvolutionBackwardFilter(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -1173,7 +1173,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionbiasactivationforward>
-    #[export(symbol = 31, pointer = PFN_cudnnConvolutionBiasActivationForward)]
+    #[symbol(number = 31, pointer = PFN_cudnnConvolutionBiasActivationForward)]
     pub fn cudnnConvolutionBiasActivationForward(
         handle: cudnnHandle_t,
         alpha1: *const c_void,
@@ -1199,7 +1199,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnconvolutionforward>
-    #[export(symbol = 32, pointer = PFN_cudnnConvolutionForward)]
+    #[symbol(number = 32, pointer = PFN_cudnnConvolutionForward)]
     pub fn cudnnConvolutionForward(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -1220,14 +1220,14 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreateconvolutiondescriptor>
-    #[export(symbol = 37, pointer = PFN_cudnnCreateConvolutionDescriptor)]
+    #[symbol(number = 37, pointer = PFN_cudnnCreateConvolutionDescriptor)]
     pub fn cudnnCreateConvolutionDescriptor(convDesc: *mut cudnnConvolutionDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsconstparampack>
-    #[export(symbol = 40, pointer = PFN_cudnnCreateFusedOpsConstParamPack)]
+    #[symbol(number = 40, pointer = PFN_cudnnCreateFusedOpsConstParamPack)]
     pub fn cudnnCreateFusedOpsConstParamPack(
         constPack: *mut cudnnFusedOpsConstParamPack_t,
         ops: cudnnFusedOps_t,
@@ -1237,14 +1237,14 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsplan>
-    #[export(symbol = 41, pointer = PFN_cudnnCreateFusedOpsPlan)]
+    #[symbol(number = 41, pointer = PFN_cudnnCreateFusedOpsPlan)]
     pub fn cudnnCreateFusedOpsPlan(plan: *mut cudnnFusedOpsPlan_t, ops: cudnnFusedOps_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnncreatefusedopsvariantparampack>
-    #[export(symbol = 42, pointer = PFN_cudnnCreateFusedOpsVariantParamPack)]
+    #[symbol(number = 42, pointer = PFN_cudnnCreateFusedOpsVariantParamPack)]
     pub fn cudnnCreateFusedOpsVariantParamPack(
         varPack: *mut cudnnFusedOpsVariantParamPack_t,
         ops: cudnnFusedOps_t,
@@ -1254,35 +1254,35 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyconvolutiondescriptor>
-    #[export(symbol = 59, pointer = PFN_cudnnDestroyConvolutionDescriptor)]
+    #[symbol(number = 59, pointer = PFN_cudnnDestroyConvolutionDescriptor)]
     pub fn cudnnDestroyConvolutionDescriptor(convDesc: cudnnConvolutionDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsconstparampack>
-    #[export(symbol = 62, pointer = PFN_cudnnDestroyFusedOpsConstParamPack)]
+    #[symbol(number = 62, pointer = PFN_cudnnDestroyFusedOpsConstParamPack)]
     pub fn cudnnDestroyFusedOpsConstParamPack(constPack: cudnnFusedOpsConstParamPack_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsplan>
-    #[export(symbol = 63, pointer = PFN_cudnnDestroyFusedOpsPlan)]
+    #[symbol(number = 63, pointer = PFN_cudnnDestroyFusedOpsPlan)]
     pub fn cudnnDestroyFusedOpsPlan(plan: cudnnFusedOpsPlan_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnndestroyfusedopsvariantparampack>
-    #[export(symbol = 64, pointer = PFN_cudnnDestroyFusedOpsVariantParamPack)]
+    #[symbol(number = 64, pointer = PFN_cudnnDestroyFusedOpsVariantParamPack)]
     pub fn cudnnDestroyFusedOpsVariantParamPack(varPack: cudnnFusedOpsVariantParamPack_t) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithm>
-    #[export(symbol = 83, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithm)]
+    #[symbol(number = 83, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithm)]
     pub fn cudnnFindConvolutionBackwardDataAlgorithm(
         handle: cudnnHandle_t,
         wDesc: cudnnFilterDescriptor_t,
@@ -1298,7 +1298,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwarddataalgorithmex>
-    #[export(symbol = 84, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithmEx)]
+    #[symbol(number = 84, pointer = PFN_cudnnFindConvolutionBackwardDataAlgorithmEx)]
     pub fn cudnnFindConvolutionBackwardDataAlgorithmEx(
         handle: cudnnHandle_t,
         wDesc: cudnnFilterDescriptor_t,
@@ -1319,7 +1319,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithm>
-    #[export(symbol = 85, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithm)]
+    #[symbol(number = 85, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithm)]
     pub fn cudnnFindConvolutionBackwardFilterAlgorithm(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1335,7 +1335,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionbackwardfilteralgorithmex>
-    #[export(symbol = 86, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithmEx)]
+    #[symbol(number = 86, pointer = PFN_cudnnFindConvolutionBackwardFilterAlgorithmEx)]
     pub fn cudnnFindConvolutionBackwardFilterAlgorithmEx(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1356,7 +1356,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithm>
-    #[export(symbol = 87, pointer = PFN_cudnnFindConvolutionForwardAlgorithm)]
+    #[symbol(number = 87, pointer = PFN_cudnnFindConvolutionForwardAlgorithm)]
     pub fn cudnnFindConvolutionForwardAlgorithm(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1372,7 +1372,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfindconvolutionforwardalgorithmex>
-    #[export(symbol = 88, pointer = PFN_cudnnFindConvolutionForwardAlgorithmEx)]
+    #[symbol(number = 88, pointer = PFN_cudnnFindConvolutionForwardAlgorithmEx)]
     pub fn cudnnFindConvolutionForwardAlgorithmEx(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1393,7 +1393,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnfusedopsexecute>
-    #[export(symbol = 89, pointer = PFN_cudnnFusedOpsExecute)]
+    #[symbol(number = 89, pointer = PFN_cudnnFusedOpsExecute)]
     pub fn cudnnFusedOpsExecute(
         handle: cudnnHandle_t,
         plan: cudnnFusedOpsPlan_t,
@@ -1404,7 +1404,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2ddescriptor>
-    #[export(symbol = 103, pointer = PFN_cudnnGetConvolution2dDescriptor)]
+    #[symbol(number = 103, pointer = PFN_cudnnGetConvolution2dDescriptor)]
     pub fn cudnnGetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
         pad_h: *mut c_int,
@@ -1421,7 +1421,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolution2dforwardoutputdim>
-    #[export(symbol = 104, pointer = PFN_cudnnGetConvolution2dForwardOutputDim)]
+    #[symbol(number = 104, pointer = PFN_cudnnGetConvolution2dForwardOutputDim)]
     pub fn cudnnGetConvolution2dForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
         inputTensorDesc: cudnnTensorDescriptor_t,
@@ -1436,7 +1436,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithmmaxcount>
-    #[export(symbol = 105, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithmMaxCount)]
+    #[symbol(number = 105, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
         handle: cudnnHandle_t,
         count: *mut c_int,
@@ -1446,7 +1446,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataalgorithm_v7>
-    #[export(symbol = 106, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithm_v7)]
+    #[symbol(number = 106, pointer = PFN_cudnnGetConvolutionBackwardDataAlgorithm_v7)]
     pub fn cudnnGetConvolutionBackwardDataAlgorithm_v7(
         handle: cudnnHandle_t,
         filterDesc: cudnnFilterDescriptor_t,
@@ -1462,7 +1462,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwarddataworkspacesize>
-    #[export(symbol = 107, pointer = PFN_cudnnGetConvolutionBackwardDataWorkspaceSize)]
+    #[symbol(number = 107, pointer = PFN_cudnnGetConvolutionBackwardDataWorkspaceSize)]
     pub fn cudnnGetConvolutionBackwardDataWorkspaceSize(
         handle: cudnnHandle_t,
         wDesc: cudnnFilterDescriptor_t,
@@ -1477,7 +1477,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithmmaxcount>
-    #[export(symbol = 108, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithmMaxCount)]
+    #[symbol(number = 108, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
         handle: cudnnHandle_t,
         count: *mut c_int,
@@ -1487,7 +1487,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilteralgorithm_v7>
-    #[export(symbol = 109, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithm_v7)]
+    #[symbol(number = 109, pointer = PFN_cudnnGetConvolutionBackwardFilterAlgorithm_v7)]
     pub fn cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         handle: cudnnHandle_t,
         srcDesc: cudnnTensorDescriptor_t,
@@ -1503,7 +1503,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionbackwardfilterworkspacesize>
-    #[export(symbol = 110, pointer = PFN_cudnnGetConvolutionBackwardFilterWorkspaceSize)]
+    #[symbol(number = 110, pointer = PFN_cudnnGetConvolutionBackwardFilterWorkspaceSize)]
     pub fn cudnnGetConvolutionBackwardFilterWorkspaceSize(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1518,14 +1518,14 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithmmaxcount>
-    #[export(symbol = 111, pointer = PFN_cudnnGetConvolutionForwardAlgorithmMaxCount)]
+    #[symbol(number = 111, pointer = PFN_cudnnGetConvolutionForwardAlgorithmMaxCount)]
     pub fn cudnnGetConvolutionForwardAlgorithmMaxCount(handle: cudnnHandle_t, count: *mut c_int) -> cudnnStatus_t;
 
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardalgorithm_v7>
-    #[export(symbol = 112, pointer = PFN_cudnnGetConvolutionForwardAlgorithm_v7)]
+    #[symbol(number = 112, pointer = PFN_cudnnGetConvolutionForwardAlgorithm_v7)]
     pub fn cudnnGetConvolutionForwardAlgorithm_v7(
         handle: cudnnHandle_t,
         srcDesc: cudnnTensorDescriptor_t,
@@ -1541,7 +1541,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionforwardworkspacesize>
-    #[export(symbol = 113, pointer = PFN_cudnnGetConvolutionForwardWorkspaceSize)]
+    #[symbol(number = 113, pointer = PFN_cudnnGetConvolutionForwardWorkspaceSize)]
     pub fn cudnnGetConvolutionForwardWorkspaceSize(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1556,7 +1556,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutiongroupcount>
-    #[export(symbol = 114, pointer = PFN_cudnnGetConvolutionGroupCount)]
+    #[symbol(number = 114, pointer = PFN_cudnnGetConvolutionGroupCount)]
     pub fn cudnnGetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
         groupCount: *mut c_int,
@@ -1566,7 +1566,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionmathtype>
-    #[export(symbol = 115, pointer = PFN_cudnnGetConvolutionMathType)]
+    #[symbol(number = 115, pointer = PFN_cudnnGetConvolutionMathType)]
     pub fn cudnnGetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
         mathType: *mut cudnnMathType_t,
@@ -1576,7 +1576,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionnddescriptor>
-    #[export(symbol = 116, pointer = PFN_cudnnGetConvolutionNdDescriptor)]
+    #[symbol(number = 116, pointer = PFN_cudnnGetConvolutionNdDescriptor)]
     pub fn cudnnGetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
         arrayLengthRequested: c_int,
@@ -1592,7 +1592,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionndforwardoutputdim>
-    #[export(symbol = 117, pointer = PFN_cudnnGetConvolutionNdForwardOutputDim)]
+    #[symbol(number = 117, pointer = PFN_cudnnGetConvolutionNdForwardOutputDim)]
     pub fn cudnnGetConvolutionNdForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
         inputTensorDesc: cudnnTensorDescriptor_t,
@@ -1605,7 +1605,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetconvolutionreordertype>
-    #[export(symbol = 118, pointer = PFN_cudnnGetConvolutionReorderType)]
+    #[symbol(number = 118, pointer = PFN_cudnnGetConvolutionReorderType)]
     pub fn cudnnGetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
         reorderType: *mut cudnnReorderType_t,
@@ -1615,7 +1615,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfoldedconvbackwarddatadescriptors>
-    #[export(symbol = 126, pointer = PFN_cudnnGetFoldedConvBackwardDataDescriptors)]
+    #[symbol(number = 126, pointer = PFN_cudnnGetFoldedConvBackwardDataDescriptors)]
     pub fn cudnnGetFoldedConvBackwardDataDescriptors(
         handle: cudnnHandle_t,
         filterDesc: cudnnFilterDescriptor_t,
@@ -1637,7 +1637,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsconstparampackattribute>
-    #[export(symbol = 127, pointer = PFN_cudnnGetFusedOpsConstParamPackAttribute)]
+    #[symbol(number = 127, pointer = PFN_cudnnGetFusedOpsConstParamPackAttribute)]
     pub fn cudnnGetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
         paramLabel: cudnnFusedOpsConstParamLabel_t,
@@ -1649,7 +1649,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnngetfusedopsvariantparampackattribute>
-    #[export(symbol = 128, pointer = PFN_cudnnGetFusedOpsVariantParamPackAttribute)]
+    #[symbol(number = 128, pointer = PFN_cudnnGetFusedOpsVariantParamPackAttribute)]
     pub fn cudnnGetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
         paramLabel: cudnnFusedOpsVariantParamLabel_t,
@@ -1659,7 +1659,7 @@ functions! {
     /// Legacy: convolutions. Since cuDNN 9.29. Deprecated since 9.0.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnim2col>
-    #[export(symbol = 169, pointer = PFN_cudnnIm2Col)]
+    #[symbol(number = 169, pointer = PFN_cudnnIm2Col)]
     pub fn cudnnIm2Col(
         handle: cudnnHandle_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -1673,7 +1673,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnmakefusedopsplan>
-    #[export(symbol = 176, pointer = PFN_cudnnMakeFusedOpsPlan)]
+    #[symbol(number = 176, pointer = PFN_cudnnMakeFusedOpsPlan)]
     pub fn cudnnMakeFusedOpsPlan(
         handle: cudnnHandle_t,
         plan: cudnnFusedOpsPlan_t,
@@ -1685,7 +1685,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnreorderfilterandbias>
-    #[export(symbol = 196, pointer = PFN_cudnnReorderFilterAndBias)]
+    #[symbol(number = 196, pointer = PFN_cudnnReorderFilterAndBias)]
     pub fn cudnnReorderFilterAndBias(
         handle: cudnnHandle_t,
         filterDesc: cudnnFilterDescriptor_t,
@@ -1701,7 +1701,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolution2ddescriptor>
-    #[export(symbol = 207, pointer = PFN_cudnnSetConvolution2dDescriptor)]
+    #[symbol(number = 207, pointer = PFN_cudnnSetConvolution2dDescriptor)]
     pub fn cudnnSetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
         pad_h: c_int,
@@ -1718,7 +1718,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutiongroupcount>
-    #[export(symbol = 208, pointer = PFN_cudnnSetConvolutionGroupCount)]
+    #[symbol(number = 208, pointer = PFN_cudnnSetConvolutionGroupCount)]
     pub fn cudnnSetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
         groupCount: c_int,
@@ -1728,7 +1728,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionmathtype>
-    #[export(symbol = 209, pointer = PFN_cudnnSetConvolutionMathType)]
+    #[symbol(number = 209, pointer = PFN_cudnnSetConvolutionMathType)]
     pub fn cudnnSetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
         mathType: cudnnMathType_t,
@@ -1738,7 +1738,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionnddescriptor>
-    #[export(symbol = 210, pointer = PFN_cudnnSetConvolutionNdDescriptor)]
+    #[symbol(number = 210, pointer = PFN_cudnnSetConvolutionNdDescriptor)]
     pub fn cudnnSetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
         arrayLength: c_int,
@@ -1753,7 +1753,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetconvolutionreordertype>
-    #[export(symbol = 211, pointer = PFN_cudnnSetConvolutionReorderType)]
+    #[symbol(number = 211, pointer = PFN_cudnnSetConvolutionReorderType)]
     pub fn cudnnSetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
         reorderType: cudnnReorderType_t,
@@ -1763,7 +1763,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsconstparampackattribute>
-    #[export(symbol = 215, pointer = PFN_cudnnSetFusedOpsConstParamPackAttribute)]
+    #[symbol(number = 215, pointer = PFN_cudnnSetFusedOpsConstParamPackAttribute)]
     pub fn cudnnSetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
         paramLabel: cudnnFusedOpsConstParamLabel_t,
@@ -1774,7 +1774,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-cnn-library.html#cudnnsetfusedopsvariantparampackattribute>
-    #[export(symbol = 216, pointer = PFN_cudnnSetFusedOpsVariantParamPackAttribute)]
+    #[symbol(number = 216, pointer = PFN_cudnnSetFusedOpsVariantParamPackAttribute)]
     pub fn cudnnSetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
         paramLabel: cudnnFusedOpsVariantParamLabel_t,
@@ -1788,7 +1788,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 0, pointer = PFN_cudnnActivationBackward)]
+    #[symbol(number = 0, pointer = PFN_cudnnActivationBackward)]
     pub fn cudnnActivationBackward(
         handle: cudnnHandle_t,
         activationDesc: cudnnActivationDescriptor_t,
@@ -1809,7 +1809,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnactivationforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 1, pointer = PFN_cudnnActivationForward)]
+    #[symbol(number = 1, pointer = PFN_cudnnActivationForward)]
     pub fn cudnnActivationForward(
         handle: cudnnHandle_t,
         activationDesc: cudnnActivationDescriptor_t,
@@ -1826,7 +1826,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnaddtensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 2, pointer = PFN_cudnnAddTensor)]
+    #[symbol(number = 2, pointer = PFN_cudnnAddTensor)]
     pub fn cudnnAddTensor(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -1841,7 +1841,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackward>
-    #[export(symbol = 15, pointer = PFN_cudnnBatchNormalizationBackward)]
+    #[symbol(number = 15, pointer = PFN_cudnnBatchNormalizationBackward)]
     pub fn cudnnBatchNormalizationBackward(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -1868,7 +1868,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationbackwardex>
-    #[export(symbol = 16, pointer = PFN_cudnnBatchNormalizationBackwardEx)]
+    #[symbol(number = 16, pointer = PFN_cudnnBatchNormalizationBackwardEx)]
     pub fn cudnnBatchNormalizationBackwardEx(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -1906,7 +1906,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardinference>
-    #[export(symbol = 17, pointer = PFN_cudnnBatchNormalizationForwardInference)]
+    #[symbol(number = 17, pointer = PFN_cudnnBatchNormalizationForwardInference)]
     pub fn cudnnBatchNormalizationForwardInference(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -1928,7 +1928,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtraining>
-    #[export(symbol = 18, pointer = PFN_cudnnBatchNormalizationForwardTraining)]
+    #[symbol(number = 18, pointer = PFN_cudnnBatchNormalizationForwardTraining)]
     pub fn cudnnBatchNormalizationForwardTraining(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -1953,7 +1953,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnbatchnormalizationforwardtrainingex>
-    #[export(symbol = 19, pointer = PFN_cudnnBatchNormalizationForwardTrainingEx)]
+    #[symbol(number = 19, pointer = PFN_cudnnBatchNormalizationForwardTrainingEx)]
     pub fn cudnnBatchNormalizationForwardTrainingEx(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -1987,7 +1987,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateactivationdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 34, pointer = PFN_cudnnCreateActivationDescriptor)]
+    #[symbol(number = 34, pointer = PFN_cudnnCreateActivationDescriptor)]
     pub fn cudnnCreateActivationDescriptor(activationDesc: *mut cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -1995,7 +1995,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatedropoutdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 38, pointer = PFN_cudnnCreateDropoutDescriptor)]
+    #[symbol(number = 38, pointer = PFN_cudnnCreateDropoutDescriptor)]
     pub fn cudnnCreateDropoutDescriptor(dropoutDesc: *mut cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2003,7 +2003,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatefilterdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 39, pointer = PFN_cudnnCreateFilterDescriptor)]
+    #[symbol(number = 39, pointer = PFN_cudnnCreateFilterDescriptor)]
     pub fn cudnnCreateFilterDescriptor(filterDesc: *mut cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2011,7 +2011,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatelrndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 43, pointer = PFN_cudnnCreateLRNDescriptor)]
+    #[symbol(number = 43, pointer = PFN_cudnnCreateLRNDescriptor)]
     pub fn cudnnCreateLRNDescriptor(normDesc: *mut cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2019,7 +2019,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreateoptensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 44, pointer = PFN_cudnnCreateOpTensorDescriptor)]
+    #[symbol(number = 44, pointer = PFN_cudnnCreateOpTensorDescriptor)]
     pub fn cudnnCreateOpTensorDescriptor(opTensorDesc: *mut cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2027,7 +2027,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatepoolingdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 45, pointer = PFN_cudnnCreatePoolingDescriptor)]
+    #[symbol(number = 45, pointer = PFN_cudnnCreatePoolingDescriptor)]
     pub fn cudnnCreatePoolingDescriptor(poolingDesc: *mut cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2035,7 +2035,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatereducetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 48, pointer = PFN_cudnnCreateReduceTensorDescriptor)]
+    #[symbol(number = 48, pointer = PFN_cudnnCreateReduceTensorDescriptor)]
     pub fn cudnnCreateReduceTensorDescriptor(
         reduceTensorDesc: *mut cudnnReduceTensorDescriptor_t,
     ) -> cudnnStatus_t;
@@ -2045,7 +2045,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatespatialtransformerdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 50, pointer = PFN_cudnnCreateSpatialTransformerDescriptor)]
+    #[symbol(number = 50, pointer = PFN_cudnnCreateSpatialTransformerDescriptor)]
     pub fn cudnnCreateSpatialTransformerDescriptor(
         stDesc: *mut cudnnSpatialTransformerDescriptor_t,
     ) -> cudnnStatus_t;
@@ -2055,7 +2055,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 51, pointer = PFN_cudnnCreateTensorDescriptor)]
+    #[symbol(number = 51, pointer = PFN_cudnnCreateTensorDescriptor)]
     pub fn cudnnCreateTensorDescriptor(tensorDesc: *mut cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2063,7 +2063,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnncreatetensortransformdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 52, pointer = PFN_cudnnCreateTensorTransformDescriptor)]
+    #[symbol(number = 52, pointer = PFN_cudnnCreateTensorTransformDescriptor)]
     pub fn cudnnCreateTensorTransformDescriptor(
         transformDesc: *mut cudnnTensorTransformDescriptor_t,
     ) -> cudnnStatus_t;
@@ -2073,7 +2073,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivebntensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 53, pointer = PFN_cudnnDeriveBNTensorDescriptor)]
+    #[symbol(number = 53, pointer = PFN_cudnnDeriveBNTensorDescriptor)]
     pub fn cudnnDeriveBNTensorDescriptor(
         derivedBnDesc: cudnnTensorDescriptor_t,
         xDesc: cudnnTensorDescriptor_t,
@@ -2085,7 +2085,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnderivenormtensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 54, pointer = PFN_cudnnDeriveNormTensorDescriptor)]
+    #[symbol(number = 54, pointer = PFN_cudnnDeriveNormTensorDescriptor)]
     pub fn cudnnDeriveNormTensorDescriptor(
         derivedNormScaleBiasDesc: cudnnTensorDescriptor_t,
         derivedNormMeanVarDesc: cudnnTensorDescriptor_t,
@@ -2099,7 +2099,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyactivationdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 56, pointer = PFN_cudnnDestroyActivationDescriptor)]
+    #[symbol(number = 56, pointer = PFN_cudnnDestroyActivationDescriptor)]
     pub fn cudnnDestroyActivationDescriptor(activationDesc: cudnnActivationDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2107,7 +2107,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroydropoutdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 60, pointer = PFN_cudnnDestroyDropoutDescriptor)]
+    #[symbol(number = 60, pointer = PFN_cudnnDestroyDropoutDescriptor)]
     pub fn cudnnDestroyDropoutDescriptor(dropoutDesc: cudnnDropoutDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2115,7 +2115,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyfilterdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 61, pointer = PFN_cudnnDestroyFilterDescriptor)]
+    #[symbol(number = 61, pointer = PFN_cudnnDestroyFilterDescriptor)]
     pub fn cudnnDestroyFilterDescriptor(filterDesc: cudnnFilterDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2123,7 +2123,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroylrndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 65, pointer = PFN_cudnnDestroyLRNDescriptor)]
+    #[symbol(number = 65, pointer = PFN_cudnnDestroyLRNDescriptor)]
     pub fn cudnnDestroyLRNDescriptor(lrnDesc: cudnnLRNDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2131,7 +2131,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyoptensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 66, pointer = PFN_cudnnDestroyOpTensorDescriptor)]
+    #[symbol(number = 66, pointer = PFN_cudnnDestroyOpTensorDescriptor)]
     pub fn cudnnDestroyOpTensorDescriptor(opTensorDesc: cudnnOpTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2139,7 +2139,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroypoolingdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 67, pointer = PFN_cudnnDestroyPoolingDescriptor)]
+    #[symbol(number = 67, pointer = PFN_cudnnDestroyPoolingDescriptor)]
     pub fn cudnnDestroyPoolingDescriptor(poolingDesc: cudnnPoolingDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2147,7 +2147,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyreducetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 70, pointer = PFN_cudnnDestroyReduceTensorDescriptor)]
+    #[symbol(number = 70, pointer = PFN_cudnnDestroyReduceTensorDescriptor)]
     pub fn cudnnDestroyReduceTensorDescriptor(reduceTensorDesc: cudnnReduceTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2155,7 +2155,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroyspatialtransformerdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 72, pointer = PFN_cudnnDestroySpatialTransformerDescriptor)]
+    #[symbol(number = 72, pointer = PFN_cudnnDestroySpatialTransformerDescriptor)]
     pub fn cudnnDestroySpatialTransformerDescriptor(stDesc: cudnnSpatialTransformerDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2163,7 +2163,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 73, pointer = PFN_cudnnDestroyTensorDescriptor)]
+    #[symbol(number = 73, pointer = PFN_cudnnDestroyTensorDescriptor)]
     pub fn cudnnDestroyTensorDescriptor(tensorDesc: cudnnTensorDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2171,14 +2171,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndestroytensortransformdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 74, pointer = PFN_cudnnDestroyTensorTransformDescriptor)]
+    #[symbol(number = 74, pointer = PFN_cudnnDestroyTensorTransformDescriptor)]
     pub fn cudnnDestroyTensorTransformDescriptor(transformDesc: cudnnTensorTransformDescriptor_t) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationbackward>
-    #[export(symbol = 75, pointer = PFN_cudnnDivisiveNormalizationBackward)]
+    #[symbol(number = 75, pointer = PFN_cudnnDivisiveNormalizationBackward)]
     pub fn cudnnDivisiveNormalizationBackward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -2200,7 +2200,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndivisivenormalizationforward>
-    #[export(symbol = 76, pointer = PFN_cudnnDivisiveNormalizationForward)]
+    #[symbol(number = 76, pointer = PFN_cudnnDivisiveNormalizationForward)]
     pub fn cudnnDivisiveNormalizationForward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -2221,7 +2221,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 77, pointer = PFN_cudnnDropoutBackward)]
+    #[symbol(number = 77, pointer = PFN_cudnnDropoutBackward)]
     pub fn cudnnDropoutBackward(
         handle: cudnnHandle_t,
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2238,7 +2238,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 78, pointer = PFN_cudnnDropoutForward)]
+    #[symbol(number = 78, pointer = PFN_cudnnDropoutForward)]
     pub fn cudnnDropoutForward(
         handle: cudnnHandle_t,
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -2255,7 +2255,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetreservespacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 79, pointer = PFN_cudnnDropoutGetReserveSpaceSize)]
+    #[symbol(number = 79, pointer = PFN_cudnnDropoutGetReserveSpaceSize)]
     pub fn cudnnDropoutGetReserveSpaceSize(
         xdesc: cudnnTensorDescriptor_t,
         sizeInBytes: *mut usize,
@@ -2266,7 +2266,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnndropoutgetstatessize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 80, pointer = PFN_cudnnDropoutGetStatesSize)]
+    #[symbol(number = 80, pointer = PFN_cudnnDropoutGetStatesSize)]
     pub fn cudnnDropoutGetStatesSize(handle: cudnnHandle_t, sizeInBytes: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2274,7 +2274,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 90, pointer = PFN_cudnnGetActivationDescriptor)]
+    #[symbol(number = 90, pointer = PFN_cudnnGetActivationDescriptor)]
     pub fn cudnnGetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
         mode: *mut cudnnActivationMode_t,
@@ -2287,7 +2287,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetactivationdescriptorswishbeta>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 91, pointer = PFN_cudnnGetActivationDescriptorSwishBeta)]
+    #[symbol(number = 91, pointer = PFN_cudnnGetActivationDescriptorSwishBeta)]
     pub fn cudnnGetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
         swish_beta: *mut f64,
@@ -2298,7 +2298,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationbackwardexworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 93, pointer = PFN_cudnnGetBatchNormalizationBackwardExWorkspaceSize)]
+    #[symbol(number = 93, pointer = PFN_cudnnGetBatchNormalizationBackwardExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -2318,7 +2318,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationforwardtrainingexworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 94, pointer = PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize)]
+    #[symbol(number = 94, pointer = PFN_cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize)]
     pub fn cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -2336,7 +2336,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetbatchnormalizationtrainingexreservespacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 95, pointer = PFN_cudnnGetBatchNormalizationTrainingExReserveSpaceSize)]
+    #[symbol(number = 95, pointer = PFN_cudnnGetBatchNormalizationTrainingExReserveSpaceSize)]
     pub fn cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         handle: cudnnHandle_t,
         mode: cudnnBatchNormMode_t,
@@ -2351,7 +2351,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetdropoutdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 120, pointer = PFN_cudnnGetDropoutDescriptor)]
+    #[symbol(number = 120, pointer = PFN_cudnnGetDropoutDescriptor)]
     pub fn cudnnGetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -2364,7 +2364,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilter4ddescriptor>
-    #[export(symbol = 123, pointer = PFN_cudnnGetFilter4dDescriptor)]
+    #[symbol(number = 123, pointer = PFN_cudnnGetFilter4dDescriptor)]
     pub fn cudnnGetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -2379,7 +2379,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfilternddescriptor>
-    #[export(symbol = 124, pointer = PFN_cudnnGetFilterNdDescriptor)]
+    #[symbol(number = 124, pointer = PFN_cudnnGetFilterNdDescriptor)]
     pub fn cudnnGetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
         nbDimsRequested: c_int,
@@ -2394,7 +2394,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetfiltersizeinbytes>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 125, pointer = PFN_cudnnGetFilterSizeInBytes)]
+    #[symbol(number = 125, pointer = PFN_cudnnGetFilterSizeInBytes)]
     pub fn cudnnGetFilterSizeInBytes(filterDesc: cudnnFilterDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29.
@@ -2402,7 +2402,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetlrndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 129, pointer = PFN_cudnnGetLRNDescriptor)]
+    #[symbol(number = 129, pointer = PFN_cudnnGetLRNDescriptor)]
     pub fn cudnnGetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
         lrnN: *mut c_uint,
@@ -2416,7 +2416,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationbackwardworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 134, pointer = PFN_cudnnGetNormalizationBackwardWorkspaceSize)]
+    #[symbol(number = 134, pointer = PFN_cudnnGetNormalizationBackwardWorkspaceSize)]
     pub fn cudnnGetNormalizationBackwardWorkspaceSize(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2439,7 +2439,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationforwardtrainingworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 135, pointer = PFN_cudnnGetNormalizationForwardTrainingWorkspaceSize)]
+    #[symbol(number = 135, pointer = PFN_cudnnGetNormalizationForwardTrainingWorkspaceSize)]
     pub fn cudnnGetNormalizationForwardTrainingWorkspaceSize(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2460,7 +2460,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetnormalizationtrainingreservespacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 136, pointer = PFN_cudnnGetNormalizationTrainingReserveSpaceSize)]
+    #[symbol(number = 136, pointer = PFN_cudnnGetNormalizationTrainingReserveSpaceSize)]
     pub fn cudnnGetNormalizationTrainingReserveSpaceSize(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2477,7 +2477,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetoptensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 137, pointer = PFN_cudnnGetOpTensorDescriptor)]
+    #[symbol(number = 137, pointer = PFN_cudnnGetOpTensorDescriptor)]
     pub fn cudnnGetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
         opTensorOp: *mut cudnnOpTensorOp_t,
@@ -2490,7 +2490,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2ddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 138, pointer = PFN_cudnnGetPooling2dDescriptor)]
+    #[symbol(number = 138, pointer = PFN_cudnnGetPooling2dDescriptor)]
     pub fn cudnnGetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
         mode: *mut cudnnPoolingMode_t,
@@ -2508,7 +2508,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpooling2dforwardoutputdim>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 139, pointer = PFN_cudnnGetPooling2dForwardOutputDim)]
+    #[symbol(number = 139, pointer = PFN_cudnnGetPooling2dForwardOutputDim)]
     pub fn cudnnGetPooling2dForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
         inputTensorDesc: cudnnTensorDescriptor_t,
@@ -2523,7 +2523,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingnddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 140, pointer = PFN_cudnnGetPoolingNdDescriptor)]
+    #[symbol(number = 140, pointer = PFN_cudnnGetPoolingNdDescriptor)]
     pub fn cudnnGetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
         nbDimsRequested: c_int,
@@ -2540,7 +2540,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetpoolingndforwardoutputdim>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 141, pointer = PFN_cudnnGetPoolingNdForwardOutputDim)]
+    #[symbol(number = 141, pointer = PFN_cudnnGetPoolingNdForwardOutputDim)]
     pub fn cudnnGetPoolingNdForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
         inputTensorDesc: cudnnTensorDescriptor_t,
@@ -2553,7 +2553,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreducetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 148, pointer = PFN_cudnnGetReduceTensorDescriptor)]
+    #[symbol(number = 148, pointer = PFN_cudnnGetReduceTensorDescriptor)]
     pub fn cudnnGetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
         reduceTensorOp: *mut cudnnReduceTensorOp_t,
@@ -2568,7 +2568,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionindicessize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 149, pointer = PFN_cudnnGetReductionIndicesSize)]
+    #[symbol(number = 149, pointer = PFN_cudnnGetReductionIndicesSize)]
     pub fn cudnnGetReductionIndicesSize(
         handle: cudnnHandle_t,
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2582,7 +2582,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngetreductionworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 150, pointer = PFN_cudnnGetReductionWorkspaceSize)]
+    #[symbol(number = 150, pointer = PFN_cudnnGetReductionWorkspaceSize)]
     pub fn cudnnGetReductionWorkspaceSize(
         handle: cudnnHandle_t,
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2595,7 +2595,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensor4ddescriptor>
-    #[export(symbol = 153, pointer = PFN_cudnnGetTensor4dDescriptor)]
+    #[symbol(number = 153, pointer = PFN_cudnnGetTensor4dDescriptor)]
     pub fn cudnnGetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -2614,7 +2614,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensornddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 154, pointer = PFN_cudnnGetTensorNdDescriptor)]
+    #[symbol(number = 154, pointer = PFN_cudnnGetTensorNdDescriptor)]
     pub fn cudnnGetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         nbDimsRequested: c_int,
@@ -2629,7 +2629,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensorsizeinbytes>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 155, pointer = PFN_cudnnGetTensorSizeInBytes)]
+    #[symbol(number = 155, pointer = PFN_cudnnGetTensorSizeInBytes)]
     pub fn cudnnGetTensorSizeInBytes(tensorDesc: cudnnTensorDescriptor_t, size: *mut usize) -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2637,7 +2637,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnngettensortransformdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`]."]
-    #[export(symbol = 156, pointer = PFN_cudnnGetTensorTransformDescriptor)]
+    #[symbol(number = 156, pointer = PFN_cudnnGetTensorTransformDescriptor)]
     pub fn cudnnGetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
         nbDimsRequested: u32,
@@ -2653,7 +2653,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnninittransformdest>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
-    #[export(symbol = 170, pointer = PFN_cudnnInitTransformDest)]
+    #[symbol(number = 170, pointer = PFN_cudnnInitTransformDest)]
     pub fn cudnnInitTransformDest(
         transformDesc: cudnnTensorTransformDescriptor_t,
         srcDesc: cudnnTensorDescriptor_t,
@@ -2666,7 +2666,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 171, pointer = PFN_cudnnLRNCrossChannelBackward)]
+    #[symbol(number = 171, pointer = PFN_cudnnLRNCrossChannelBackward)]
     pub fn cudnnLRNCrossChannelBackward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -2688,7 +2688,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnlrncrosschannelforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 172, pointer = PFN_cudnnLRNCrossChannelForward)]
+    #[symbol(number = 172, pointer = PFN_cudnnLRNCrossChannelForward)]
     pub fn cudnnLRNCrossChannelForward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -2705,7 +2705,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationbackward>
-    #[export(symbol = 180, pointer = PFN_cudnnNormalizationBackward)]
+    #[symbol(number = 180, pointer = PFN_cudnnNormalizationBackward)]
     pub fn cudnnNormalizationBackward(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2746,7 +2746,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardinference>
-    #[export(symbol = 181, pointer = PFN_cudnnNormalizationForwardInference)]
+    #[symbol(number = 181, pointer = PFN_cudnnNormalizationForwardInference)]
     pub fn cudnnNormalizationForwardInference(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2775,7 +2775,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnnormalizationforwardtraining>
-    #[export(symbol = 182, pointer = PFN_cudnnNormalizationForwardTraining)]
+    #[symbol(number = 182, pointer = PFN_cudnnNormalizationForwardTraining)]
     pub fn cudnnNormalizationForwardTraining(
         handle: cudnnHandle_t,
         mode: cudnnNormMode_t,
@@ -2812,7 +2812,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnoptensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 183, pointer = PFN_cudnnOpTensor)]
+    #[symbol(number = 183, pointer = PFN_cudnnOpTensor)]
     pub fn cudnnOpTensor(
         handle: cudnnHandle_t,
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -2832,7 +2832,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnopsversioncheck>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH`]."]
-    #[export(symbol = 184, pointer = PFN_cudnnOpsVersionCheck)]
+    #[symbol(number = 184, pointer = PFN_cudnnOpsVersionCheck)]
     pub fn cudnnOpsVersionCheck() -> cudnnStatus_t;
 
     /// Legacy: tensors and simple operations. Since cuDNN 9.29. Deprecated since 9.0.
@@ -2840,7 +2840,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 185, pointer = PFN_cudnnPoolingBackward)]
+    #[symbol(number = 185, pointer = PFN_cudnnPoolingBackward)]
     pub fn cudnnPoolingBackward(
         handle: cudnnHandle_t,
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2861,7 +2861,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnpoolingforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 186, pointer = PFN_cudnnPoolingForward)]
+    #[symbol(number = 186, pointer = PFN_cudnnPoolingForward)]
     pub fn cudnnPoolingForward(
         handle: cudnnHandle_t,
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -2878,7 +2878,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnreducetensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 195, pointer = PFN_cudnnReduceTensor)]
+    #[symbol(number = 195, pointer = PFN_cudnnReduceTensor)]
     pub fn cudnnReduceTensor(
         handle: cudnnHandle_t,
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -2899,7 +2899,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnrestoredropoutdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 197, pointer = PFN_cudnnRestoreDropoutDescriptor)]
+    #[symbol(number = 197, pointer = PFN_cudnnRestoreDropoutDescriptor)]
     pub fn cudnnRestoreDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -2914,7 +2914,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnscaletensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 198, pointer = PFN_cudnnScaleTensor)]
+    #[symbol(number = 198, pointer = PFN_cudnnScaleTensor)]
     pub fn cudnnScaleTensor(
         handle: cudnnHandle_t,
         yDesc: cudnnTensorDescriptor_t,
@@ -2927,7 +2927,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 199, pointer = PFN_cudnnSetActivationDescriptor)]
+    #[symbol(number = 199, pointer = PFN_cudnnSetActivationDescriptor)]
     pub fn cudnnSetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
         mode: cudnnActivationMode_t,
@@ -2940,7 +2940,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetactivationdescriptorswishbeta>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 200, pointer = PFN_cudnnSetActivationDescriptorSwishBeta)]
+    #[symbol(number = 200, pointer = PFN_cudnnSetActivationDescriptorSwishBeta)]
     pub fn cudnnSetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
         swish_beta: f64,
@@ -2951,7 +2951,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetdropoutdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 212, pointer = PFN_cudnnSetDropoutDescriptor)]
+    #[symbol(number = 212, pointer = PFN_cudnnSetDropoutDescriptor)]
     pub fn cudnnSetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -2965,7 +2965,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilter4ddescriptor>
-    #[export(symbol = 213, pointer = PFN_cudnnSetFilter4dDescriptor)]
+    #[symbol(number = 213, pointer = PFN_cudnnSetFilter4dDescriptor)]
     pub fn cudnnSetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
         dataType: cudnnDataType_t,
@@ -2980,7 +2980,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetfilternddescriptor>
-    #[export(symbol = 214, pointer = PFN_cudnnSetFilterNdDescriptor)]
+    #[symbol(number = 214, pointer = PFN_cudnnSetFilterNdDescriptor)]
     pub fn cudnnSetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
         dataType: cudnnDataType_t,
@@ -2994,7 +2994,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetlrndescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 217, pointer = PFN_cudnnSetLRNDescriptor)]
+    #[symbol(number = 217, pointer = PFN_cudnnSetLRNDescriptor)]
     pub fn cudnnSetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
         lrnN: c_uint,
@@ -3008,7 +3008,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetoptensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 218, pointer = PFN_cudnnSetOpTensorDescriptor)]
+    #[symbol(number = 218, pointer = PFN_cudnnSetOpTensorDescriptor)]
     pub fn cudnnSetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
         opTensorOp: cudnnOpTensorOp_t,
@@ -3021,7 +3021,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpooling2ddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 219, pointer = PFN_cudnnSetPooling2dDescriptor)]
+    #[symbol(number = 219, pointer = PFN_cudnnSetPooling2dDescriptor)]
     pub fn cudnnSetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
         mode: cudnnPoolingMode_t,
@@ -3039,7 +3039,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetpoolingnddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 220, pointer = PFN_cudnnSetPoolingNdDescriptor)]
+    #[symbol(number = 220, pointer = PFN_cudnnSetPoolingNdDescriptor)]
     pub fn cudnnSetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
         mode: cudnnPoolingMode_t,
@@ -3055,7 +3055,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetreducetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 223, pointer = PFN_cudnnSetReduceTensorDescriptor)]
+    #[symbol(number = 223, pointer = PFN_cudnnSetReduceTensorDescriptor)]
     pub fn cudnnSetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
         reduceTensorOp: cudnnReduceTensorOp_t,
@@ -3070,7 +3070,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsetspatialtransformernddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 225, pointer = PFN_cudnnSetSpatialTransformerNdDescriptor)]
+    #[symbol(number = 225, pointer = PFN_cudnnSetSpatialTransformerNdDescriptor)]
     pub fn cudnnSetSpatialTransformerNdDescriptor(
         stDesc: cudnnSpatialTransformerDescriptor_t,
         samplerType: cudnnSamplerType_t,
@@ -3084,7 +3084,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 227, pointer = PFN_cudnnSetTensor)]
+    #[symbol(number = 227, pointer = PFN_cudnnSetTensor)]
     pub fn cudnnSetTensor(
         handle: cudnnHandle_t,
         yDesc: cudnnTensorDescriptor_t,
@@ -3096,7 +3096,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptor>
-    #[export(symbol = 228, pointer = PFN_cudnnSetTensor4dDescriptor)]
+    #[symbol(number = 228, pointer = PFN_cudnnSetTensor4dDescriptor)]
     pub fn cudnnSetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         format: cudnnTensorFormat_t,
@@ -3111,7 +3111,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensor4ddescriptorex>
-    #[export(symbol = 229, pointer = PFN_cudnnSetTensor4dDescriptorEx)]
+    #[symbol(number = 229, pointer = PFN_cudnnSetTensor4dDescriptorEx)]
     pub fn cudnnSetTensor4dDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: cudnnDataType_t,
@@ -3130,7 +3130,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 230, pointer = PFN_cudnnSetTensorNdDescriptor)]
+    #[symbol(number = 230, pointer = PFN_cudnnSetTensorNdDescriptor)]
     pub fn cudnnSetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: cudnnDataType_t,
@@ -3144,7 +3144,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensornddescriptorex>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 231, pointer = PFN_cudnnSetTensorNdDescriptorEx)]
+    #[symbol(number = 231, pointer = PFN_cudnnSetTensorNdDescriptorEx)]
     pub fn cudnnSetTensorNdDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
         format: cudnnTensorFormat_t,
@@ -3158,7 +3158,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsettensortransformdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 232, pointer = PFN_cudnnSetTensorTransformDescriptor)]
+    #[symbol(number = 232, pointer = PFN_cudnnSetTensorTransformDescriptor)]
     pub fn cudnnSetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
         nbDims: u32,
@@ -3174,7 +3174,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 233, pointer = PFN_cudnnSoftmaxBackward)]
+    #[symbol(number = 233, pointer = PFN_cudnnSoftmaxBackward)]
     pub fn cudnnSoftmaxBackward(
         handle: cudnnHandle_t,
         algo: cudnnSoftmaxAlgorithm_t,
@@ -3194,7 +3194,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnsoftmaxforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 234, pointer = PFN_cudnnSoftmaxForward)]
+    #[symbol(number = 234, pointer = PFN_cudnnSoftmaxForward)]
     pub fn cudnnSoftmaxForward(
         handle: cudnnHandle_t,
         algo: cudnnSoftmaxAlgorithm_t,
@@ -3212,7 +3212,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 235, pointer = PFN_cudnnSpatialTfGridGeneratorBackward)]
+    #[symbol(number = 235, pointer = PFN_cudnnSpatialTfGridGeneratorBackward)]
     pub fn cudnnSpatialTfGridGeneratorBackward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -3225,7 +3225,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfgridgeneratorforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 236, pointer = PFN_cudnnSpatialTfGridGeneratorForward)]
+    #[symbol(number = 236, pointer = PFN_cudnnSpatialTfGridGeneratorForward)]
     pub fn cudnnSpatialTfGridGeneratorForward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -3238,7 +3238,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerbackward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 237, pointer = PFN_cudnnSpatialTfSamplerBackward)]
+    #[symbol(number = 237, pointer = PFN_cudnnSpatialTfSamplerBackward)]
     pub fn cudnnSpatialTfSamplerBackward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -3261,7 +3261,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnnspatialtfsamplerforward>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`]."]
-    #[export(symbol = 238, pointer = PFN_cudnnSpatialTfSamplerForward)]
+    #[symbol(number = 238, pointer = PFN_cudnnSpatialTfSamplerForward)]
     pub fn cudnnSpatialTfSamplerForward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -3279,7 +3279,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformfilter>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
-    #[export(symbol = 240, pointer = PFN_cudnnTransformFilter)]
+    #[symbol(number = 240, pointer = PFN_cudnnTransformFilter)]
     pub fn cudnnTransformFilter(
         handle: cudnnHandle_t,
         transDesc: cudnnTensorTransformDescriptor_t,
@@ -3296,7 +3296,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
-    #[export(symbol = 241, pointer = PFN_cudnnTransformTensor)]
+    #[symbol(number = 241, pointer = PFN_cudnnTransformTensor)]
     pub fn cudnnTransformTensor(
         handle: cudnnHandle_t,
         alpha: *const c_void,
@@ -3312,7 +3312,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-ops-library.html#cudnntransformtensorex>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED_SHAPE`]."]
-    #[export(symbol = 242, pointer = PFN_cudnnTransformTensorEx)]
+    #[symbol(number = 242, pointer = PFN_cudnnTransformTensorEx)]
     pub fn cudnnTransformTensorEx(
         handle: cudnnHandle_t,
         transDesc: cudnnTensorTransformDescriptor_t,
@@ -3329,7 +3329,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 4, pointer = PFN_cudnnB2BCausalConv1dBackward)]
+    #[symbol(number = 4, pointer = PFN_cudnnB2BCausalConv1dBackward)]
     pub fn cudnnB2BCausalConv1dBackward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3354,7 +3354,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 5, pointer = PFN_cudnnB2BCausalConv1dForward)]
+    #[symbol(number = 5, pointer = PFN_cudnnB2BCausalConv1dForward)]
     pub fn cudnnB2BCausalConv1dForward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3374,7 +3374,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 23, pointer = PFN_cudnnCausalConv1dBackward)]
+    #[symbol(number = 23, pointer = PFN_cudnnCausalConv1dBackward)]
     pub fn cudnnCausalConv1dBackward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3396,7 +3396,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 24, pointer = PFN_cudnnCausalConv1dForward)]
+    #[symbol(number = 24, pointer = PFN_cudnnCausalConv1dForward)]
     pub fn cudnnCausalConv1dForward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3414,7 +3414,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 25, pointer = PFN_cudnnCausalConv1dNwhBackward)]
+    #[symbol(number = 25, pointer = PFN_cudnnCausalConv1dNwhBackward)]
     pub fn cudnnCausalConv1dNwhBackward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3436,7 +3436,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 26, pointer = PFN_cudnnCausalConv1dNwhForward)]
+    #[symbol(number = 26, pointer = PFN_cudnnCausalConv1dNwhForward)]
     pub fn cudnnCausalConv1dNwhForward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3454,7 +3454,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 81, pointer = PFN_cudnnFFTCausalConv1dBackward)]
+    #[symbol(number = 81, pointer = PFN_cudnnFFTCausalConv1dBackward)]
     pub fn cudnnFFTCausalConv1dBackward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3472,7 +3472,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 82, pointer = PFN_cudnnFFTCausalConv1dForward)]
+    #[symbol(number = 82, pointer = PFN_cudnnFFTCausalConv1dForward)]
     pub fn cudnnFFTCausalConv1dForward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3488,7 +3488,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 173, pointer = PFN_cudnnLongFFTCausalConv1dBackward)]
+    #[symbol(number = 173, pointer = PFN_cudnnLongFFTCausalConv1dBackward)]
     pub fn cudnnLongFFTCausalConv1dBackward(
         stream: cudaStream_t,
         dy: *const c_void,
@@ -3508,7 +3508,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 174, pointer = PFN_cudnnLongFFTCausalConv1dForward)]
+    #[symbol(number = 174, pointer = PFN_cudnnLongFFTCausalConv1dForward)]
     pub fn cudnnLongFFTCausalConv1dForward(
         stream: cudaStream_t,
         x: *const c_void,
@@ -3528,7 +3528,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 175, pointer = PFN_cudnnLongFFTCausalConv1dGetBufferSizes)]
+    #[symbol(number = 175, pointer = PFN_cudnnLongFFTCausalConv1dGetBufferSizes)]
     pub fn cudnnLongFFTCausalConv1dGetBufferSizes(
         batch: c_int,
         dim: c_int,
@@ -3542,7 +3542,7 @@ functions! {
     /// Subquadratic operations. Since cuDNN 9.29.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/overview.html>
-    #[export(symbol = 239, pointer = PFN_cudnnSubquadraticOpsVersionCheck)]
+    #[symbol(number = 239, pointer = PFN_cudnnSubquadraticOpsVersionCheck)]
     pub fn cudnnSubquadraticOpsVersionCheck() -> cudnnStatus_t;
 }
 
@@ -3552,7 +3552,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendcreatedescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 6, pointer = PFN_cudnnBackendCreateDescriptor)]
+    #[symbol(number = 6, pointer = PFN_cudnnBackendCreateDescriptor)]
     pub fn cudnnBackendCreateDescriptor(
         descriptorType: cudnnBackendDescriptorType_t,
         descriptor: *mut cudnnBackendDescriptor_t,
@@ -3563,7 +3563,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackenddestroydescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_ALLOC_FAILED`]."]
-    #[export(symbol = 7, pointer = PFN_cudnnBackendDestroyDescriptor)]
+    #[symbol(number = 7, pointer = PFN_cudnnBackendDestroyDescriptor)]
     pub fn cudnnBackendDestroyDescriptor(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
@@ -3571,7 +3571,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendexecute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`]."]
-    #[export(symbol = 8, pointer = PFN_cudnnBackendExecute)]
+    #[symbol(number = 8, pointer = PFN_cudnnBackendExecute)]
     pub fn cudnnBackendExecute(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -3583,7 +3583,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendfinalize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`], [`CUDNN_STATUS_INTERNAL_ERROR`]."]
-    #[export(symbol = 9, pointer = PFN_cudnnBackendFinalize)]
+    #[symbol(number = 9, pointer = PFN_cudnnBackendFinalize)]
     pub fn cudnnBackendFinalize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
@@ -3591,7 +3591,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 10, pointer = PFN_cudnnBackendGetAttribute)]
+    #[symbol(number = 10, pointer = PFN_cudnnBackendGetAttribute)]
     pub fn cudnnBackendGetAttribute(
         descriptor: cudnnBackendDescriptor_t,
         attributeName: cudnnBackendAttributeName_t,
@@ -3605,7 +3605,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendinitialize>
-    #[export(symbol = 11, pointer = PFN_cudnnBackendInitialize)]
+    #[symbol(number = 11, pointer = PFN_cudnnBackendInitialize)]
     pub fn cudnnBackendInitialize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 
     /// The graph API. Since cuDNN 9.29.
@@ -3613,7 +3613,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendpopulatecudagraph>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 12, pointer = PFN_cudnnBackendPopulateCudaGraph)]
+    #[symbol(number = 12, pointer = PFN_cudnnBackendPopulateCudaGraph)]
     pub fn cudnnBackendPopulateCudaGraph(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -3626,7 +3626,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_NOT_INITIALIZED`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 13, pointer = PFN_cudnnBackendSetAttribute)]
+    #[symbol(number = 13, pointer = PFN_cudnnBackendSetAttribute)]
     pub fn cudnnBackendSetAttribute(
         descriptor: cudnnBackendDescriptor_t,
         attributeName: cudnnBackendAttributeName_t,
@@ -3640,7 +3640,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/cudnn/backend/latest/api/cudnn-graph-library.html#cudnnbackendupdatecudagraph>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDNN_STATUS_SUCCESS`], [`CUDNN_STATUS_BAD_PARAM`], [`CUDNN_STATUS_INTERNAL_ERROR`], [`CUDNN_STATUS_EXECUTION_FAILED`], [`CUDNN_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 14, pointer = PFN_cudnnBackendUpdateCudaGraph)]
+    #[symbol(number = 14, pointer = PFN_cudnnBackendUpdateCudaGraph)]
     pub fn cudnnBackendUpdateCudaGraph(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,

@@ -6,13 +6,13 @@ functions! {
     /// Callbacks. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtClearCallback>
-    #[export(symbol = 32, pointer = PFN_cufftXtClearCallback)]
+    #[symbol(number = 32, pointer = PFN_cufftXtClearCallback)]
     pub fn cufftXtClearCallback(plan: cufftHandle, cbType: cufftXtCallbackType) -> cufftResult;
 
     /// Callbacks. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetCallback>
-    #[export(symbol = 47, pointer = PFN_cufftXtSetCallback)]
+    #[symbol(number = 47, pointer = PFN_cufftXtSetCallback)]
     pub fn cufftXtSetCallback(
         plan: cufftHandle,
         callback_routine: *mut *mut c_void,
@@ -23,7 +23,7 @@ functions! {
     /// Callbacks. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetCallbackSharedSize>
-    #[export(symbol = 48, pointer = PFN_cufftXtSetCallbackSharedSize)]
+    #[symbol(number = 48, pointer = PFN_cufftXtSetCallbackSharedSize)]
     pub fn cufftXtSetCallbackSharedSize(
         plan: cufftHandle,
         cbType: cufftXtCallbackType,
@@ -33,7 +33,7 @@ functions! {
     /// Callbacks. Since cuFFT 11.4. Retired: the last release that is known to have it is 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetJITCallback>
-    #[export(symbol = 53, pointer = PFN___cufftXtSetJITCallback_12_7)]
+    #[symbol(number = 53, pointer = PFN___cufftXtSetJITCallback_12_7)]
     pub fn __cufftXtSetJITCallback_12_7(
         plan: cufftHandle,
         lto_callback_symbol_name: *const c_char,
@@ -46,7 +46,7 @@ functions! {
     /// Callbacks. Since cuFFT 12.5. It is available only with a library for CUDA 13.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetJITCallback>
-    #[export(symbol = 57, pointer = PFN_cufftXtSetJITCallback, majors = 13..=13)]
+    #[symbol(number = 57, pointer = PFN_cufftXtSetJITCallback, majors = 13..=13)]
     pub fn cufftXtSetJITCallback(
         plan: cufftHandle,
         lto_callback_symbol_name: *const c_char,
@@ -61,31 +61,31 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftCreate>
-    #[export(symbol = 0, pointer = PFN_cufftCreate)]
+    #[symbol(number = 0, pointer = PFN_cufftCreate)]
     pub fn cufftCreate(handle: *mut cufftHandle) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftDestroy>
-    #[export(symbol = 1, pointer = PFN_cufftDestroy)]
+    #[symbol(number = 1, pointer = PFN_cufftDestroy)]
     pub fn cufftDestroy(plan: cufftHandle) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetProperty>
-    #[export(symbol = 12, pointer = PFN_cufftGetProperty)]
+    #[symbol(number = 12, pointer = PFN_cufftGetProperty)]
     pub fn cufftGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetVersion>
-    #[export(symbol = 19, pointer = PFN_cufftGetVersion)]
+    #[symbol(number = 19, pointer = PFN_cufftGetVersion)]
     pub fn cufftGetVersion(version: *mut c_int) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftMakePlan1d>
-    #[export(symbol = 20, pointer = PFN_cufftMakePlan1d)]
+    #[symbol(number = 20, pointer = PFN_cufftMakePlan1d)]
     pub fn cufftMakePlan1d(
         plan: cufftHandle,
         nx: c_int,
@@ -97,7 +97,7 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftMakePlan2d>
-    #[export(symbol = 21, pointer = PFN_cufftMakePlan2d)]
+    #[symbol(number = 21, pointer = PFN_cufftMakePlan2d)]
     pub fn cufftMakePlan2d(
         plan: cufftHandle,
         nx: c_int,
@@ -109,7 +109,7 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftMakePlan3d>
-    #[export(symbol = 22, pointer = PFN_cufftMakePlan3d)]
+    #[symbol(number = 22, pointer = PFN_cufftMakePlan3d)]
     pub fn cufftMakePlan3d(
         plan: cufftHandle,
         nx: c_int,
@@ -122,7 +122,7 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftMakePlanMany>
-    #[export(symbol = 23, pointer = PFN_cufftMakePlanMany)]
+    #[symbol(number = 23, pointer = PFN_cufftMakePlanMany)]
     pub fn cufftMakePlanMany(
         plan: cufftHandle,
         rank: c_int,
@@ -141,7 +141,7 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftMakePlanMany64>
-    #[export(symbol = 24, pointer = PFN_cufftMakePlanMany64)]
+    #[symbol(number = 24, pointer = PFN_cufftMakePlanMany64)]
     pub fn cufftMakePlanMany64(
         plan: cufftHandle,
         rank: c_int,
@@ -160,25 +160,25 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftPlan1d>
-    #[export(symbol = 25, pointer = PFN_cufftPlan1d)]
+    #[symbol(number = 25, pointer = PFN_cufftPlan1d)]
     pub fn cufftPlan1d(plan: *mut cufftHandle, nx: c_int, type_: cufftType, batch: c_int) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftPlan2d>
-    #[export(symbol = 26, pointer = PFN_cufftPlan2d)]
+    #[symbol(number = 26, pointer = PFN_cufftPlan2d)]
     pub fn cufftPlan2d(plan: *mut cufftHandle, nx: c_int, ny: c_int, type_: cufftType) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftPlan3d>
-    #[export(symbol = 27, pointer = PFN_cufftPlan3d)]
+    #[symbol(number = 27, pointer = PFN_cufftPlan3d)]
     pub fn cufftPlan3d(plan: *mut cufftHandle, nx: c_int, ny: c_int, nz: c_int, type_: cufftType) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftPlanMany>
-    #[export(symbol = 28, pointer = PFN_cufftPlanMany)]
+    #[symbol(number = 28, pointer = PFN_cufftPlanMany)]
     pub fn cufftPlanMany(
         plan: *mut cufftHandle,
         rank: c_int,
@@ -196,13 +196,13 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftSetStream>
-    #[export(symbol = 30, pointer = PFN_cufftSetStream)]
+    #[symbol(number = 30, pointer = PFN_cufftSetStream)]
     pub fn cufftSetStream(plan: cufftHandle, stream: cudaStream_t) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtMakePlanMany>
-    #[export(symbol = 43, pointer = PFN_cufftXtMakePlanMany)]
+    #[symbol(number = 43, pointer = PFN_cufftXtMakePlanMany)]
     pub fn cufftXtMakePlanMany(
         plan: cufftHandle,
         rank: c_int,
@@ -223,7 +223,7 @@ functions! {
     /// Plans and versions. Since cuFFT 10.9. Retired: the last release that is known to have it is 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetDistribution>
-    #[export(symbol = 49, pointer = PFN_cufftXtSetDistribution)]
+    #[symbol(number = 49, pointer = PFN_cufftXtSetDistribution)]
     pub fn cufftXtSetDistribution(
         plan: cufftHandle,
         box_in: *const cufftBox3d,
@@ -233,7 +233,7 @@ functions! {
     /// Plans and versions. Since cuFFT 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetPlanPropertyInt64>
-    #[export(symbol = 54, pointer = PFN_cufftGetPlanPropertyInt64)]
+    #[symbol(number = 54, pointer = PFN_cufftGetPlanPropertyInt64)]
     pub fn cufftGetPlanPropertyInt64(
         plan: cufftHandle,
         property: cufftProperty,
@@ -243,13 +243,13 @@ functions! {
     /// Plans and versions. Since cuFFT 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftResetPlanProperty>
-    #[export(symbol = 55, pointer = PFN_cufftResetPlanProperty)]
+    #[symbol(number = 55, pointer = PFN_cufftResetPlanProperty)]
     pub fn cufftResetPlanProperty(plan: cufftHandle, property: cufftProperty) -> cufftResult;
 
     /// Plans and versions. Since cuFFT 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftSetPlanPropertyInt64>
-    #[export(symbol = 56, pointer = PFN_cufftSetPlanPropertyInt64)]
+    #[symbol(number = 56, pointer = PFN_cufftSetPlanPropertyInt64)]
     pub fn cufftSetPlanPropertyInt64(
         plan: cufftHandle,
         property: cufftProperty,
@@ -261,7 +261,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecC2C>
-    #[export(symbol = 6, pointer = PFN_cufftExecC2C)]
+    #[symbol(number = 6, pointer = PFN_cufftExecC2C)]
     pub fn cufftExecC2C(
         plan: cufftHandle,
         idata: *mut cufftComplex,
@@ -272,13 +272,13 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecC2R>
-    #[export(symbol = 7, pointer = PFN_cufftExecC2R)]
+    #[symbol(number = 7, pointer = PFN_cufftExecC2R)]
     pub fn cufftExecC2R(plan: cufftHandle, idata: *mut cufftComplex, odata: *mut cufftReal) -> cufftResult;
 
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecD2Z>
-    #[export(symbol = 8, pointer = PFN_cufftExecD2Z)]
+    #[symbol(number = 8, pointer = PFN_cufftExecD2Z)]
     pub fn cufftExecD2Z(
         plan: cufftHandle,
         idata: *mut cufftDoubleReal,
@@ -288,13 +288,13 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecR2C>
-    #[export(symbol = 9, pointer = PFN_cufftExecR2C)]
+    #[symbol(number = 9, pointer = PFN_cufftExecR2C)]
     pub fn cufftExecR2C(plan: cufftHandle, idata: *mut cufftReal, odata: *mut cufftComplex) -> cufftResult;
 
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecZ2D>
-    #[export(symbol = 10, pointer = PFN_cufftExecZ2D)]
+    #[symbol(number = 10, pointer = PFN_cufftExecZ2D)]
     pub fn cufftExecZ2D(
         plan: cufftHandle,
         idata: *mut cufftDoubleComplex,
@@ -304,7 +304,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftExecZ2Z>
-    #[export(symbol = 11, pointer = PFN_cufftExecZ2Z)]
+    #[symbol(number = 11, pointer = PFN_cufftExecZ2Z)]
     pub fn cufftExecZ2Z(
         plan: cufftHandle,
         idata: *mut cufftDoubleComplex,
@@ -315,7 +315,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExec>
-    #[export(symbol = 33, pointer = PFN_cufftXtExec)]
+    #[symbol(number = 33, pointer = PFN_cufftXtExec)]
     pub fn cufftXtExec(
         plan: cufftHandle,
         input: *mut c_void,
@@ -326,7 +326,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptor>
-    #[export(symbol = 34, pointer = PFN_cufftXtExecDescriptor)]
+    #[symbol(number = 34, pointer = PFN_cufftXtExecDescriptor)]
     pub fn cufftXtExecDescriptor(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -337,7 +337,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorC2C>
-    #[export(symbol = 35, pointer = PFN_cufftXtExecDescriptorC2C)]
+    #[symbol(number = 35, pointer = PFN_cufftXtExecDescriptorC2C)]
     pub fn cufftXtExecDescriptorC2C(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -348,7 +348,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorC2R>
-    #[export(symbol = 36, pointer = PFN_cufftXtExecDescriptorC2R)]
+    #[symbol(number = 36, pointer = PFN_cufftXtExecDescriptorC2R)]
     pub fn cufftXtExecDescriptorC2R(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -358,7 +358,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorD2Z>
-    #[export(symbol = 37, pointer = PFN_cufftXtExecDescriptorD2Z)]
+    #[symbol(number = 37, pointer = PFN_cufftXtExecDescriptorD2Z)]
     pub fn cufftXtExecDescriptorD2Z(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -368,7 +368,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorR2C>
-    #[export(symbol = 38, pointer = PFN_cufftXtExecDescriptorR2C)]
+    #[symbol(number = 38, pointer = PFN_cufftXtExecDescriptorR2C)]
     pub fn cufftXtExecDescriptorR2C(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -378,7 +378,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorZ2D>
-    #[export(symbol = 39, pointer = PFN_cufftXtExecDescriptorZ2D)]
+    #[symbol(number = 39, pointer = PFN_cufftXtExecDescriptorZ2D)]
     pub fn cufftXtExecDescriptorZ2D(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -388,7 +388,7 @@ functions! {
     /// Running a transform. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtExecDescriptorZ2Z>
-    #[export(symbol = 40, pointer = PFN_cufftXtExecDescriptorZ2Z)]
+    #[symbol(number = 40, pointer = PFN_cufftXtExecDescriptorZ2Z)]
     pub fn cufftXtExecDescriptorZ2Z(
         plan: cufftHandle,
         input: *mut cudaLibXtDesc,
@@ -401,13 +401,13 @@ functions! {
     /// Several GPUs. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtFree>
-    #[export(symbol = 41, pointer = PFN_cufftXtFree)]
+    #[symbol(number = 41, pointer = PFN_cufftXtFree)]
     pub fn cufftXtFree(descriptor: *mut cudaLibXtDesc) -> cufftResult;
 
     /// Several GPUs. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtMalloc>
-    #[export(symbol = 44, pointer = PFN_cufftXtMalloc)]
+    #[symbol(number = 44, pointer = PFN_cufftXtMalloc)]
     pub fn cufftXtMalloc(
         plan: cufftHandle,
         descriptor: *mut *mut cudaLibXtDesc,
@@ -417,7 +417,7 @@ functions! {
     /// Several GPUs. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtMemcpy>
-    #[export(symbol = 45, pointer = PFN_cufftXtMemcpy)]
+    #[symbol(number = 45, pointer = PFN_cufftXtMemcpy)]
     pub fn cufftXtMemcpy(
         plan: cufftHandle,
         dstPointer: *mut c_void,
@@ -428,7 +428,7 @@ functions! {
     /// Several GPUs. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtQueryPlan>
-    #[export(symbol = 46, pointer = PFN_cufftXtQueryPlan)]
+    #[symbol(number = 46, pointer = PFN_cufftXtQueryPlan)]
     pub fn cufftXtQueryPlan(
         plan: cufftHandle,
         queryStruct: *mut c_void,
@@ -438,7 +438,7 @@ functions! {
     /// Several GPUs. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetGPUs>
-    #[export(symbol = 50, pointer = PFN_cufftXtSetGPUs)]
+    #[symbol(number = 50, pointer = PFN_cufftXtSetGPUs)]
     pub fn cufftXtSetGPUs(handle: cufftHandle, nGPUs: c_int, whichGPUs: *mut c_int) -> cufftResult;
 }
 
@@ -446,25 +446,25 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftEstimate1d>
-    #[export(symbol = 2, pointer = PFN_cufftEstimate1d)]
+    #[symbol(number = 2, pointer = PFN_cufftEstimate1d)]
     pub fn cufftEstimate1d(nx: c_int, type_: cufftType, batch: c_int, workSize: *mut usize) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftEstimate2d>
-    #[export(symbol = 3, pointer = PFN_cufftEstimate2d)]
+    #[symbol(number = 3, pointer = PFN_cufftEstimate2d)]
     pub fn cufftEstimate2d(nx: c_int, ny: c_int, type_: cufftType, workSize: *mut usize) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftEstimate3d>
-    #[export(symbol = 4, pointer = PFN_cufftEstimate3d)]
+    #[symbol(number = 4, pointer = PFN_cufftEstimate3d)]
     pub fn cufftEstimate3d(nx: c_int, ny: c_int, nz: c_int, type_: cufftType, workSize: *mut usize) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftEstimateMany>
-    #[export(symbol = 5, pointer = PFN_cufftEstimateMany)]
+    #[symbol(number = 5, pointer = PFN_cufftEstimateMany)]
     pub fn cufftEstimateMany(
         rank: c_int,
         n: *mut c_int,
@@ -482,13 +482,13 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSize>
-    #[export(symbol = 13, pointer = PFN_cufftGetSize)]
+    #[symbol(number = 13, pointer = PFN_cufftGetSize)]
     pub fn cufftGetSize(handle: cufftHandle, workSize: *mut usize) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSize1d>
-    #[export(symbol = 14, pointer = PFN_cufftGetSize1d)]
+    #[symbol(number = 14, pointer = PFN_cufftGetSize1d)]
     pub fn cufftGetSize1d(
         handle: cufftHandle,
         nx: c_int,
@@ -500,7 +500,7 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSize2d>
-    #[export(symbol = 15, pointer = PFN_cufftGetSize2d)]
+    #[symbol(number = 15, pointer = PFN_cufftGetSize2d)]
     pub fn cufftGetSize2d(
         handle: cufftHandle,
         nx: c_int,
@@ -512,7 +512,7 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSize3d>
-    #[export(symbol = 16, pointer = PFN_cufftGetSize3d)]
+    #[symbol(number = 16, pointer = PFN_cufftGetSize3d)]
     pub fn cufftGetSize3d(
         handle: cufftHandle,
         nx: c_int,
@@ -525,7 +525,7 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSizeMany>
-    #[export(symbol = 17, pointer = PFN_cufftGetSizeMany)]
+    #[symbol(number = 17, pointer = PFN_cufftGetSizeMany)]
     pub fn cufftGetSizeMany(
         handle: cufftHandle,
         rank: c_int,
@@ -544,7 +544,7 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftGetSizeMany64>
-    #[export(symbol = 18, pointer = PFN_cufftGetSizeMany64)]
+    #[symbol(number = 18, pointer = PFN_cufftGetSizeMany64)]
     pub fn cufftGetSizeMany64(
         plan: cufftHandle,
         rank: c_int,
@@ -563,19 +563,19 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftSetAutoAllocation>
-    #[export(symbol = 29, pointer = PFN_cufftSetAutoAllocation)]
+    #[symbol(number = 29, pointer = PFN_cufftSetAutoAllocation)]
     pub fn cufftSetAutoAllocation(plan: cufftHandle, autoAllocate: c_int) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftSetWorkArea>
-    #[export(symbol = 31, pointer = PFN_cufftSetWorkArea)]
+    #[symbol(number = 31, pointer = PFN_cufftSetWorkArea)]
     pub fn cufftSetWorkArea(plan: cufftHandle, workArea: *mut c_void) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtGetSizeMany>
-    #[export(symbol = 42, pointer = PFN_cufftXtGetSizeMany)]
+    #[symbol(number = 42, pointer = PFN_cufftXtGetSizeMany)]
     pub fn cufftXtGetSizeMany(
         plan: cufftHandle,
         rank: c_int,
@@ -596,13 +596,13 @@ functions! {
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetWorkArea>
-    #[export(symbol = 51, pointer = PFN_cufftXtSetWorkArea)]
+    #[symbol(number = 51, pointer = PFN_cufftXtSetWorkArea)]
     pub fn cufftXtSetWorkArea(plan: cufftHandle, workArea: *mut *mut c_void) -> cufftResult;
 
     /// Work areas. Since cuFFT 10.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cufft/#c.cufftXtSetWorkAreaPolicy>
-    #[export(symbol = 52, pointer = PFN_cufftXtSetWorkAreaPolicy)]
+    #[symbol(number = 52, pointer = PFN_cufftXtSetWorkAreaPolicy)]
     pub fn cufftXtSetWorkAreaPolicy(
         plan: cufftHandle,
         policy: cufftXtWorkAreaPolicy,

@@ -6,25 +6,25 @@ functions! {
     /// Files and buffers. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 5, pointer = PFN_cuFileBufDeregister)]
+    #[symbol(number = 5, pointer = PFN_cuFileBufDeregister)]
     pub fn cuFileBufDeregister(bufPtr_base: *const c_void) -> CUfileError_t;
 
     /// Files and buffers. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 6, pointer = PFN_cuFileBufRegister)]
+    #[symbol(number = 6, pointer = PFN_cuFileBufRegister)]
     pub fn cuFileBufRegister(bufPtr_base: *const c_void, length: usize, flags: c_int) -> CUfileError_t;
 
     /// Files and buffers. Since cuFile 1.14. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 19, pointer = PFN_cuFileHandleDeregister, otherwise = nothing())]
+    #[symbol(number = 19, pointer = PFN_cuFileHandleDeregister, otherwise = nothing())]
     pub fn cuFileHandleDeregister(fh: CUfileHandle_t);
 
     /// Files and buffers. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 20, pointer = PFN_cuFileHandleRegister)]
+    #[symbol(number = 20, pointer = PFN_cuFileHandleRegister)]
     pub fn cuFileHandleRegister(fh: *mut CUfileHandle_t, descr: *mut CUfileDescr_t) -> CUfileError_t;
 }
 
@@ -32,19 +32,19 @@ functions! {
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 0, pointer = PFN_cuFileBatchIOCancel)]
+    #[symbol(number = 0, pointer = PFN_cuFileBatchIOCancel)]
     pub fn cuFileBatchIOCancel(batch_idp: CUfileBatchHandle_t) -> CUfileError_t;
 
     /// Reading and writing. Since cuFile 1.14. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 1, pointer = PFN_cuFileBatchIODestroy, otherwise = nothing())]
+    #[symbol(number = 1, pointer = PFN_cuFileBatchIODestroy, otherwise = nothing())]
     pub fn cuFileBatchIODestroy(batch_idp: CUfileBatchHandle_t);
 
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 2, pointer = PFN_cuFileBatchIOGetStatus)]
+    #[symbol(number = 2, pointer = PFN_cuFileBatchIOGetStatus)]
     pub fn cuFileBatchIOGetStatus(
         batch_idp: CUfileBatchHandle_t,
         min_nr: c_uint,
@@ -56,13 +56,13 @@ functions! {
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 3, pointer = PFN_cuFileBatchIOSetUp)]
+    #[symbol(number = 3, pointer = PFN_cuFileBatchIOSetUp)]
     pub fn cuFileBatchIOSetUp(batch_idp: *mut CUfileBatchHandle_t, nr: c_uint) -> CUfileError_t;
 
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 4, pointer = PFN_cuFileBatchIOSubmit)]
+    #[symbol(number = 4, pointer = PFN_cuFileBatchIOSubmit)]
     pub fn cuFileBatchIOSubmit(
         batch_idp: CUfileBatchHandle_t,
         nr: c_uint,
@@ -73,7 +73,7 @@ functions! {
     /// Reading and writing. Since cuFile 1.14. If it cannot be called, it returns -1.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 21, pointer = PFN_cuFileRead, otherwise = minus_one())]
+    #[symbol(number = 21, pointer = PFN_cuFileRead, otherwise = minus_one())]
     pub fn cuFileRead(
         fh: CUfileHandle_t,
         bufPtr_base: *mut c_void,
@@ -85,7 +85,7 @@ functions! {
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 22, pointer = PFN_cuFileReadAsync)]
+    #[symbol(number = 22, pointer = PFN_cuFileReadAsync)]
     pub fn cuFileReadAsync(
         fh: CUfileHandle_t,
         bufPtr_base: *mut c_void,
@@ -99,19 +99,19 @@ functions! {
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 26, pointer = PFN_cuFileStreamDeregister)]
+    #[symbol(number = 26, pointer = PFN_cuFileStreamDeregister)]
     pub fn cuFileStreamDeregister(stream: CUstream) -> CUfileError_t;
 
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 27, pointer = PFN_cuFileStreamRegister)]
+    #[symbol(number = 27, pointer = PFN_cuFileStreamRegister)]
     pub fn cuFileStreamRegister(stream: CUstream, flags: c_uint) -> CUfileError_t;
 
     /// Reading and writing. Since cuFile 1.14. If it cannot be called, it returns -1.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 29, pointer = PFN_cuFileWrite, otherwise = minus_one())]
+    #[symbol(number = 29, pointer = PFN_cuFileWrite, otherwise = minus_one())]
     pub fn cuFileWrite(
         fh: CUfileHandle_t,
         bufPtr_base: *const c_void,
@@ -123,7 +123,7 @@ functions! {
     /// Reading and writing. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 30, pointer = PFN_cuFileWriteAsync)]
+    #[symbol(number = 30, pointer = PFN_cuFileWriteAsync)]
     pub fn cuFileWriteAsync(
         fh: CUfileHandle_t,
         bufPtr_base: *mut c_void,
@@ -137,7 +137,7 @@ functions! {
     /// Reading and writing. Since cuFile 1.20. If it cannot be called, it returns -1.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 42, pointer = PFN_cuFileReadv, otherwise = minus_one())]
+    #[symbol(number = 42, pointer = PFN_cuFileReadv, otherwise = minus_one())]
     pub fn cuFileReadv(
         fh: CUfileHandle_t,
         iov: *const CUfileIOVec_t,
@@ -149,7 +149,7 @@ functions! {
     /// Reading and writing. Since cuFile 1.20. If it cannot be called, it returns -1.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 49, pointer = PFN_cuFileWritev, otherwise = minus_one())]
+    #[symbol(number = 49, pointer = PFN_cuFileWritev, otherwise = minus_one())]
     pub fn cuFileWritev(
         fh: CUfileHandle_t,
         iov: *const CUfileIOVec_t,
@@ -163,61 +163,61 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.14. The name `cuFileDriverClose` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 8, pointer = PFN_cuFileDriverClose_v2)]
+    #[symbol(number = 8, pointer = PFN_cuFileDriverClose_v2)]
     pub fn cuFileDriverClose_v2() -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 9, pointer = PFN_cuFileDriverGetProperties)]
+    #[symbol(number = 9, pointer = PFN_cuFileDriverGetProperties)]
     pub fn cuFileDriverGetProperties(props: *mut CUfileDrvProps_t) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 10, pointer = PFN_cuFileDriverOpen)]
+    #[symbol(number = 10, pointer = PFN_cuFileDriverOpen)]
     pub fn cuFileDriverOpen() -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 11, pointer = PFN_cuFileDriverSetMaxCacheSize)]
+    #[symbol(number = 11, pointer = PFN_cuFileDriverSetMaxCacheSize)]
     pub fn cuFileDriverSetMaxCacheSize(max_cache_size: usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 12, pointer = PFN_cuFileDriverSetMaxDirectIOSize)]
+    #[symbol(number = 12, pointer = PFN_cuFileDriverSetMaxDirectIOSize)]
     pub fn cuFileDriverSetMaxDirectIOSize(max_direct_io_size: usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 13, pointer = PFN_cuFileDriverSetMaxPinnedMemSize)]
+    #[symbol(number = 13, pointer = PFN_cuFileDriverSetMaxPinnedMemSize)]
     pub fn cuFileDriverSetMaxPinnedMemSize(max_pinned_size: usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 14, pointer = PFN_cuFileDriverSetPollMode)]
+    #[symbol(number = 14, pointer = PFN_cuFileDriverSetPollMode)]
     pub fn cuFileDriverSetPollMode(poll: bool, poll_threshold_size: usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 15, pointer = PFN_cuFileGetParameterBool)]
+    #[symbol(number = 15, pointer = PFN_cuFileGetParameterBool)]
     pub fn cuFileGetParameterBool(param: CUFileBoolConfigParameter_t, value: *mut bool) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 16, pointer = PFN_cuFileGetParameterSizeT)]
+    #[symbol(number = 16, pointer = PFN_cuFileGetParameterSizeT)]
     pub fn cuFileGetParameterSizeT(param: CUFileSizeTConfigParameter_t, value: *mut usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 17, pointer = PFN_cuFileGetParameterString)]
+    #[symbol(number = 17, pointer = PFN_cuFileGetParameterString)]
     pub fn cuFileGetParameterString(
         param: CUFileStringConfigParameter_t,
         desc_str: *mut c_char,
@@ -227,25 +227,25 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 18, pointer = PFN_cuFileGetVersion)]
+    #[symbol(number = 18, pointer = PFN_cuFileGetVersion)]
     pub fn cuFileGetVersion(version: *mut c_int) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 23, pointer = PFN_cuFileSetParameterBool)]
+    #[symbol(number = 23, pointer = PFN_cuFileSetParameterBool)]
     pub fn cuFileSetParameterBool(param: CUFileBoolConfigParameter_t, value: bool) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 24, pointer = PFN_cuFileSetParameterSizeT)]
+    #[symbol(number = 24, pointer = PFN_cuFileSetParameterSizeT)]
     pub fn cuFileSetParameterSizeT(param: CUFileSizeTConfigParameter_t, value: usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.14.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 25, pointer = PFN_cuFileSetParameterString)]
+    #[symbol(number = 25, pointer = PFN_cuFileSetParameterString)]
     pub fn cuFileSetParameterString(
         param: CUFileStringConfigParameter_t,
         desc_str: *const c_char,
@@ -254,13 +254,13 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.14. If it cannot be called, it returns -1.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 28, pointer = PFN_cuFileUseCount, otherwise = minus_one())]
+    #[symbol(number = 28, pointer = PFN_cuFileUseCount, otherwise = minus_one())]
     pub fn cuFileUseCount() -> c_long;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 31, pointer = PFN_cuFileDriverGetP2PFlags)]
+    #[symbol(number = 31, pointer = PFN_cuFileDriverGetP2PFlags)]
     pub fn cuFileDriverGetP2PFlags(
         status_flag: CUfileDriverStatusFlags_t,
         p2p_flags: *mut CUfileP2PFlags_t,
@@ -269,7 +269,7 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 32, pointer = PFN_cuFileDriverSetP2PFlags)]
+    #[symbol(number = 32, pointer = PFN_cuFileDriverSetP2PFlags)]
     pub fn cuFileDriverSetP2PFlags(
         status_flag: CUfileDriverStatusFlags_t,
         p2p_flags: CUfileP2PFlags_t,
@@ -278,19 +278,19 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 33, pointer = PFN_cuFileExportPCIeTopology)]
+    #[symbol(number = 33, pointer = PFN_cuFileExportPCIeTopology)]
     pub fn cuFileExportPCIeTopology(filename: *const c_char) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 34, pointer = PFN_cuFileGetBARSizeInKB)]
+    #[symbol(number = 34, pointer = PFN_cuFileGetBARSizeInKB)]
     pub fn cuFileGetBARSizeInKB(gpuIndex: c_int, barSize: *mut usize) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 35, pointer = PFN_cuFileGetParameterGpuBounceBufferSlabArray)]
+    #[symbol(number = 35, pointer = PFN_cuFileGetParameterGpuBounceBufferSlabArray)]
     pub fn cuFileGetParameterGpuBounceBufferSlabArray(
         size_values: *mut usize,
         count_values: *mut usize,
@@ -300,7 +300,7 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 36, pointer = PFN_cuFileGetParameterMinMaxValue)]
+    #[symbol(number = 36, pointer = PFN_cuFileGetParameterMinMaxValue)]
     pub fn cuFileGetParameterMinMaxValue(
         param: CUFileSizeTConfigParameter_t,
         min_value: *mut usize,
@@ -310,7 +310,7 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 37, pointer = PFN_cuFileGetParameterPosixPoolSlabArray)]
+    #[symbol(number = 37, pointer = PFN_cuFileGetParameterPosixPoolSlabArray)]
     pub fn cuFileGetParameterPosixPoolSlabArray(
         size_values: *mut usize,
         count_values: *mut usize,
@@ -320,7 +320,7 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 38, pointer = PFN_cuFileGetStatsL1)]
+    #[symbol(number = 38, pointer = PFN_cuFileGetStatsL1)]
     pub fn cuFileGetStatsL1(stats: *mut CUfileStatsLevel1_t) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
@@ -328,7 +328,7 @@ functions! {
     /// It is unavailable before cuFile 1.19, whose struct has its members at other places.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 39, pointer = PFN_cuFileGetStatsL2)]
+    #[symbol(number = 39, pointer = PFN_cuFileGetStatsL2)]
     pub fn cuFileGetStatsL2(stats: *mut CUfileStatsLevel2_t) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
@@ -336,19 +336,19 @@ functions! {
     /// It is unavailable before cuFile 1.19, whose struct has its members at other places.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 40, pointer = PFN_cuFileGetStatsL3)]
+    #[symbol(number = 40, pointer = PFN_cuFileGetStatsL3)]
     pub fn cuFileGetStatsL3(stats: *mut CUfileStatsLevel3_t) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 41, pointer = PFN_cuFileGetStatsLevel)]
+    #[symbol(number = 41, pointer = PFN_cuFileGetStatsLevel)]
     pub fn cuFileGetStatsLevel(level: *mut c_int) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 43, pointer = PFN_cuFileSetParameterGpuBounceBufferSlabArray)]
+    #[symbol(number = 43, pointer = PFN_cuFileSetParameterGpuBounceBufferSlabArray)]
     pub fn cuFileSetParameterGpuBounceBufferSlabArray(
         size_values: *const usize,
         count_values: *const usize,
@@ -358,7 +358,7 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 44, pointer = PFN_cuFileSetParameterPosixPoolSlabArray)]
+    #[symbol(number = 44, pointer = PFN_cuFileSetParameterPosixPoolSlabArray)]
     pub fn cuFileSetParameterPosixPoolSlabArray(
         size_values: *const usize,
         count_values: *const usize,
@@ -368,24 +368,24 @@ functions! {
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 45, pointer = PFN_cuFileSetStatsLevel)]
+    #[symbol(number = 45, pointer = PFN_cuFileSetStatsLevel)]
     pub fn cuFileSetStatsLevel(level: c_int) -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 46, pointer = PFN_cuFileStatsReset)]
+    #[symbol(number = 46, pointer = PFN_cuFileStatsReset)]
     pub fn cuFileStatsReset() -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 47, pointer = PFN_cuFileStatsStart)]
+    #[symbol(number = 47, pointer = PFN_cuFileStatsStart)]
     pub fn cuFileStatsStart() -> CUfileError_t;
 
     /// The driver, its settings and its statistics. Since cuFile 1.20.
     ///
     /// Manual: <https://docs.nvidia.com/gpudirect-storage/api-reference-guide/index.html>
-    #[export(symbol = 48, pointer = PFN_cuFileStatsStop)]
+    #[symbol(number = 48, pointer = PFN_cuFileStatsStop)]
     pub fn cuFileStatsStop() -> CUfileError_t;
 }

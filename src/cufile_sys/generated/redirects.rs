@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// C's name for the export `cuFileDriverClose_v2`.
+/// C's name for the symbol `cuFileDriverClose_v2`.
 ///
 #[doc(inline)]
 pub use super::cuFileDriverClose_v2 as cuFileDriverClose;

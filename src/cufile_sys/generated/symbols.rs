@@ -25,7 +25,7 @@ symbols! {
         /// Since cuFile 1.14.
         #[since(major = 1, minor = 14)]
         cuFileBufRegister = 6,
-        /// Since cuFile 1.14. It is the export `legacy::cuFileDriverClose`, and not what C now means by this name.
+        /// Since cuFile 1.14. It is the symbol of `legacy::cuFileDriverClose`, and not what C now means by this name.
         #[since(major = 1, minor = 14)]
         cuFileDriverClose = 7,
         /// Since cuFile 1.14.

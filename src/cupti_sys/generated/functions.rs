@@ -7,7 +7,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 0, pointer = PFN_cuptiActivityConfigurePCSampling)]
+    #[symbol(number = 0, pointer = PFN_cuptiActivityConfigurePCSampling)]
     pub fn cuptiActivityConfigurePCSampling(
         ctx: CUcontext,
         config: *mut CUpti_ActivityPCSamplingConfig,
@@ -17,7 +17,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_DEVICE`], [`CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED_ON_NON_P2P_DEVICES`]."]
-    #[export(symbol = 1, pointer = PFN_cuptiActivityConfigureUnifiedMemoryCounter)]
+    #[symbol(number = 1, pointer = PFN_cuptiActivityConfigureUnifiedMemoryCounter)]
     pub fn cuptiActivityConfigureUnifiedMemoryCounter(
         config: *mut CUpti_ActivityUnifiedMemoryCounterConfig,
         count: u32,
@@ -27,76 +27,76 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 2, pointer = PFN_cuptiActivityDisable)]
+    #[symbol(number = 2, pointer = PFN_cuptiActivityDisable)]
     pub fn cuptiActivityDisable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 3, pointer = PFN_cuptiActivityDisableContext)]
+    #[symbol(number = 3, pointer = PFN_cuptiActivityDisableContext)]
     pub fn cuptiActivityDisableContext(context: CUcontext, kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 4, pointer = PFN_cuptiActivityEnable)]
+    #[symbol(number = 4, pointer = PFN_cuptiActivityEnable)]
     pub fn cuptiActivityEnable(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 5, pointer = PFN_cuptiActivityEnableAndDump)]
+    #[symbol(number = 5, pointer = PFN_cuptiActivityEnableAndDump)]
     pub fn cuptiActivityEnableAndDump(kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 6, pointer = PFN_cuptiActivityEnableContext)]
+    #[symbol(number = 6, pointer = PFN_cuptiActivityEnableContext)]
     pub fn cuptiActivityEnableContext(context: CUcontext, kind: CUpti_ActivityKind) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 7, pointer = PFN_cuptiActivityEnableLatencyTimestamps)]
+    #[symbol(number = 7, pointer = PFN_cuptiActivityEnableLatencyTimestamps)]
     pub fn cuptiActivityEnableLatencyTimestamps(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
-    #[export(symbol = 8, pointer = PFN_cuptiActivityEnableLaunchAttributes)]
+    #[symbol(number = 8, pointer = PFN_cuptiActivityEnableLaunchAttributes)]
     pub fn cuptiActivityEnableLaunchAttributes(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 9, pointer = PFN_cuptiActivityFlush)]
+    #[symbol(number = 9, pointer = PFN_cuptiActivityFlush)]
     pub fn cuptiActivityFlush(context: CUcontext, streamId: u32, flag: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 10, pointer = PFN_cuptiActivityFlushAll)]
+    #[symbol(number = 10, pointer = PFN_cuptiActivityFlushAll)]
     pub fn cuptiActivityFlushAll(flag: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 11, pointer = PFN_cuptiActivityFlushPeriod)]
+    #[symbol(number = 11, pointer = PFN_cuptiActivityFlushPeriod)]
     pub fn cuptiActivityFlushPeriod(time: u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 12, pointer = PFN_cuptiActivityGetAttribute)]
+    #[symbol(number = 12, pointer = PFN_cuptiActivityGetAttribute)]
     pub fn cuptiActivityGetAttribute(
         attr: CUpti_ActivityAttribute,
         valueSize: *mut usize,
@@ -107,7 +107,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 13, pointer = PFN_cuptiActivityGetNextRecord)]
+    #[symbol(number = 13, pointer = PFN_cuptiActivityGetNextRecord)]
     pub fn cuptiActivityGetNextRecord(
         buffer: *mut u8,
         validBufferSizeBytes: usize,
@@ -118,7 +118,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 14, pointer = PFN_cuptiActivityGetNumDroppedRecords)]
+    #[symbol(number = 14, pointer = PFN_cuptiActivityGetNumDroppedRecords)]
     pub fn cuptiActivityGetNumDroppedRecords(
         context: CUcontext,
         streamId: u32,
@@ -129,7 +129,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_QUEUE_EMPTY`]."]
-    #[export(symbol = 15, pointer = PFN_cuptiActivityPopExternalCorrelationId)]
+    #[symbol(number = 15, pointer = PFN_cuptiActivityPopExternalCorrelationId)]
     pub fn cuptiActivityPopExternalCorrelationId(
         kind: CUpti_ExternalCorrelationKind,
         lastId: *mut u64,
@@ -139,14 +139,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 16, pointer = PFN_cuptiActivityPushExternalCorrelationId)]
+    #[symbol(number = 16, pointer = PFN_cuptiActivityPushExternalCorrelationId)]
     pub fn cuptiActivityPushExternalCorrelationId(kind: CUpti_ExternalCorrelationKind, id: u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 17, pointer = PFN_cuptiActivityRegisterCallbacks)]
+    #[symbol(number = 17, pointer = PFN_cuptiActivityRegisterCallbacks)]
     pub fn cuptiActivityRegisterCallbacks(
         funcBufferRequested: CUpti_BuffersCallbackRequestFunc,
         funcBufferCompleted: CUpti_BuffersCallbackCompleteFunc,
@@ -156,14 +156,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 18, pointer = PFN_cuptiActivityRegisterTimestampCallback)]
+    #[symbol(number = 18, pointer = PFN_cuptiActivityRegisterTimestampCallback)]
     pub fn cuptiActivityRegisterTimestampCallback(funcTimestamp: CUpti_TimestampCallbackFunc) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 19, pointer = PFN_cuptiActivitySetAttribute)]
+    #[symbol(number = 19, pointer = PFN_cuptiActivitySetAttribute)]
     pub fn cuptiActivitySetAttribute(
         attr: CUpti_ActivityAttribute,
         valueSize: *mut usize,
@@ -174,82 +174,82 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 20, pointer = PFN_cuptiComputeCapabilitySupported)]
+    #[symbol(number = 20, pointer = PFN_cuptiComputeCapabilitySupported)]
     pub fn cuptiComputeCapabilitySupported(major: c_int, minor: c_int, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_DEVICE`]."]
-    #[export(symbol = 28, pointer = PFN_cuptiDeviceSupported)]
+    #[symbol(number = 28, pointer = PFN_cuptiDeviceSupported)]
     pub fn cuptiDeviceSupported(dev: CUdevice, support: *mut c_int) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 29, pointer = PFN_cuptiDeviceVirtualizationMode)]
+    #[symbol(number = 29, pointer = PFN_cuptiDeviceVirtualizationMode)]
     pub fn cuptiDeviceVirtualizationMode(dev: CUdevice, mode: *mut CUpti_DeviceVirtualizationMode) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
-    #[export(symbol = 58, pointer = PFN_cuptiFinalize)]
+    #[symbol(number = 58, pointer = PFN_cuptiFinalize)]
     pub fn cuptiFinalize() -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 59, pointer = PFN_cuptiGetAutoBoostState)]
+    #[symbol(number = 59, pointer = PFN_cuptiGetAutoBoostState)]
     pub fn cuptiGetAutoBoostState(context: CUcontext, state: *mut CUpti_ActivityAutoBoostState) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 62, pointer = PFN_cuptiGetContextId)]
+    #[symbol(number = 62, pointer = PFN_cuptiGetContextId)]
     pub fn cuptiGetContextId(context: CUcontext, contextId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 63, pointer = PFN_cuptiGetDeviceId)]
+    #[symbol(number = 63, pointer = PFN_cuptiGetDeviceId)]
     pub fn cuptiGetDeviceId(context: CUcontext, deviceId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 64, pointer = PFN_cuptiGetGraphId)]
+    #[symbol(number = 64, pointer = PFN_cuptiGetGraphId)]
     pub fn cuptiGetGraphId(graph: CUgraph, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 65, pointer = PFN_cuptiGetGraphNodeId)]
+    #[symbol(number = 65, pointer = PFN_cuptiGetGraphNodeId)]
     pub fn cuptiGetGraphNodeId(node: CUgraphNode, nodeId: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
-    #[export(symbol = 66, pointer = PFN_cuptiGetLastError)]
+    #[symbol(number = 66, pointer = PFN_cuptiGetLastError)]
     pub fn cuptiGetLastError() -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 70, pointer = PFN_cuptiGetStreamId)]
+    #[symbol(number = 70, pointer = PFN_cuptiGetStreamId)]
     pub fn cuptiGetStreamId(context: CUcontext, stream: CUstream, streamId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_STREAM`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 71, pointer = PFN_cuptiGetStreamIdEx)]
+    #[symbol(number = 71, pointer = PFN_cuptiGetStreamIdEx)]
     pub fn cuptiGetStreamIdEx(
         context: CUcontext,
         stream: CUstream,
@@ -261,77 +261,77 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 72, pointer = PFN_cuptiGetThreadIdType)]
+    #[symbol(number = 72, pointer = PFN_cuptiGetThreadIdType)]
     pub fn cuptiGetThreadIdType(type_: *mut CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 73, pointer = PFN_cuptiGetTimestamp)]
+    #[symbol(number = 73, pointer = PFN_cuptiGetTimestamp)]
     pub fn cuptiGetTimestamp(timestamp: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 87, pointer = PFN_cuptiSetThreadIdType)]
+    #[symbol(number = 87, pointer = PFN_cuptiSetThreadIdType)]
     pub fn cuptiSetThreadIdType(type_: CUpti_ActivityThreadIdType) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 91, pointer = PFN_cuptiActivityEnableAllSyncRecords)]
+    #[symbol(number = 91, pointer = PFN_cuptiActivityEnableAllSyncRecords)]
     pub fn cuptiActivityEnableAllSyncRecords(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 92, pointer = PFN_cuptiActivityEnableAllocationSource)]
+    #[symbol(number = 92, pointer = PFN_cuptiActivityEnableAllocationSource)]
     pub fn cuptiActivityEnableAllocationSource(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 93, pointer = PFN_cuptiActivityEnableDeviceGraph)]
+    #[symbol(number = 93, pointer = PFN_cuptiActivityEnableDeviceGraph)]
     pub fn cuptiActivityEnableDeviceGraph(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 94, pointer = PFN_cuptiActivityEnableDriverApi)]
+    #[symbol(number = 94, pointer = PFN_cuptiActivityEnableDriverApi)]
     pub fn cuptiActivityEnableDriverApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED`], [`CUPTI_ERROR_CMP_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_MIG_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_SLI_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED`], [`CUPTI_ERROR_HES_TRACE_NOT_SUPPORTED_ON_MPS`]."]
-    #[export(symbol = 95, pointer = PFN_cuptiActivityEnableHWTrace)]
+    #[symbol(number = 95, pointer = PFN_cuptiActivityEnableHWTrace)]
     pub fn cuptiActivityEnableHWTrace(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 96, pointer = PFN_cuptiActivityEnableRuntimeApi)]
+    #[symbol(number = 96, pointer = PFN_cuptiActivityEnableRuntimeApi)]
     pub fn cuptiActivityEnableRuntimeApi(cbid: CUpti_CallbackId, enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 98, pointer = PFN_cuptiGetGraphExecId)]
+    #[symbol(number = 98, pointer = PFN_cuptiGetGraphExecId)]
     pub fn cuptiGetGraphExecId(graphExec: CUgraphExec, pId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 99, pointer = PFN_cuptiActivityDisable_v2)]
+    #[symbol(number = 99, pointer = PFN_cuptiActivityDisable_v2)]
     pub fn cuptiActivityDisable_v2(
         subscriber: CUpti_SubscriberHandle,
         kind: CUpti_ActivityKind,
@@ -342,7 +342,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 100, pointer = PFN_cuptiActivityEnableAndDump_v2)]
+    #[symbol(number = 100, pointer = PFN_cuptiActivityEnableAndDump_v2)]
     pub fn cuptiActivityEnableAndDump_v2(
         subscriber: CUpti_SubscriberHandle,
         kind: CUpti_ActivityKind,
@@ -353,14 +353,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 101, pointer = PFN_cuptiActivityEnableCudaEventDeviceTimestamps)]
+    #[symbol(number = 101, pointer = PFN_cuptiActivityEnableCudaEventDeviceTimestamps)]
     pub fn cuptiActivityEnableCudaEventDeviceTimestamps(enable: u8) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 102, pointer = PFN_cuptiActivityEnableDriverApi_v2)]
+    #[symbol(number = 102, pointer = PFN_cuptiActivityEnableDriverApi_v2)]
     pub fn cuptiActivityEnableDriverApi_v2(
         subscriber: CUpti_SubscriberHandle,
         cbid: CUpti_CallbackId,
@@ -371,7 +371,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 103, pointer = PFN_cuptiActivityEnableRuntimeApi_v2)]
+    #[symbol(number = 103, pointer = PFN_cuptiActivityEnableRuntimeApi_v2)]
     pub fn cuptiActivityEnableRuntimeApi_v2(
         subscriber: CUpti_SubscriberHandle,
         cbid: CUpti_CallbackId,
@@ -382,7 +382,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 104, pointer = PFN_cuptiActivityEnable_v2)]
+    #[symbol(number = 104, pointer = PFN_cuptiActivityEnable_v2)]
     pub fn cuptiActivityEnable_v2(
         subscriber: CUpti_SubscriberHandle,
         kind: CUpti_ActivityKind,
@@ -393,7 +393,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 105, pointer = PFN_cuptiActivityGetAttribute_v2)]
+    #[symbol(number = 105, pointer = PFN_cuptiActivityGetAttribute_v2)]
     pub fn cuptiActivityGetAttribute_v2(
         subscriber: CUpti_SubscriberHandle,
         attr: CUpti_ActivityAttribute,
@@ -405,7 +405,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 106, pointer = PFN_cuptiActivityGetEnabledKinds)]
+    #[symbol(number = 106, pointer = PFN_cuptiActivityGetEnabledKinds)]
     pub fn cuptiActivityGetEnabledKinds(
         subscriber: CUpti_SubscriberHandle,
         buffer: *mut CUpti_ActivityKind,
@@ -417,7 +417,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`]."]
-    #[export(symbol = 107, pointer = PFN_cuptiActivityGetNextRecord_v2)]
+    #[symbol(number = 107, pointer = PFN_cuptiActivityGetNextRecord_v2)]
     pub fn cuptiActivityGetNextRecord_v2(
         subscriber: CUpti_SubscriberHandle,
         buffer: *mut u8,
@@ -429,7 +429,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 108, pointer = PFN_cuptiActivityGetNumDroppedRecords_v2)]
+    #[symbol(number = 108, pointer = PFN_cuptiActivityGetNumDroppedRecords_v2)]
     pub fn cuptiActivityGetNumDroppedRecords_v2(
         subscriber: CUpti_SubscriberHandle,
         context: CUcontext,
@@ -441,7 +441,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_KIND`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 109, pointer = PFN_cuptiActivityGetStructSize)]
+    #[symbol(number = 109, pointer = PFN_cuptiActivityGetStructSize)]
     pub fn cuptiActivityGetStructSize(
         activityKind: CUpti_ActivityKind,
         version: u32,
@@ -452,7 +452,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_QUEUE_EMPTY`]."]
-    #[export(symbol = 110, pointer = PFN_cuptiActivityPopExternalCorrelationId_v2)]
+    #[symbol(number = 110, pointer = PFN_cuptiActivityPopExternalCorrelationId_v2)]
     pub fn cuptiActivityPopExternalCorrelationId_v2(
         subscriber: CUpti_SubscriberHandle,
         kind: CUpti_ExternalCorrelationKind,
@@ -463,7 +463,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 111, pointer = PFN_cuptiActivityPushExternalCorrelationId_v2)]
+    #[symbol(number = 111, pointer = PFN_cuptiActivityPushExternalCorrelationId_v2)]
     pub fn cuptiActivityPushExternalCorrelationId_v2(
         subscriber: CUpti_SubscriberHandle,
         kind: CUpti_ExternalCorrelationKind,
@@ -474,7 +474,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 112, pointer = PFN_cuptiActivityRegisterCallbacks_v2)]
+    #[symbol(number = 112, pointer = PFN_cuptiActivityRegisterCallbacks_v2)]
     pub fn cuptiActivityRegisterCallbacks_v2(
         subscriber: CUpti_SubscriberHandle,
         funcBufferRequested: CUpti_BuffersCallbackRequestFunc_v2,
@@ -485,7 +485,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 113, pointer = PFN_cuptiActivitySetAttribute_v2)]
+    #[symbol(number = 113, pointer = PFN_cuptiActivitySetAttribute_v2)]
     pub fn cuptiActivitySetAttribute_v2(
         subscriber: CUpti_SubscriberHandle,
         attr: CUpti_ActivityAttribute,
@@ -497,21 +497,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 114, pointer = PFN_cuptiGetCudaEventId)]
+    #[symbol(number = 114, pointer = PFN_cuptiGetCudaEventId)]
     pub fn cuptiGetCudaEventId(event: CUevent, pEventId: *mut u32) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 116, pointer = PFN_cuptiGetTimestamp_v2)]
+    #[symbol(number = 116, pointer = PFN_cuptiGetTimestamp_v2)]
     pub fn cuptiGetTimestamp_v2(subscriber: CUpti_SubscriberHandle, timestamp: *mut u64) -> CUptiResult;
 
     /// Activity records. Since CUPTI 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__ACTIVITY__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 117, pointer = PFN_cuptiIsTracingSessionRunning)]
+    #[symbol(number = 117, pointer = PFN_cuptiIsTracingSessionRunning)]
     pub fn cuptiIsTracingSessionRunning(isRunning: *mut u8) -> CUptiResult;
 }
 
@@ -520,14 +520,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 31, pointer = PFN_cuptiEnableAllDomains)]
+    #[symbol(number = 31, pointer = PFN_cuptiEnableAllDomains)]
     pub fn cuptiEnableAllDomains(enable: u32, subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 32, pointer = PFN_cuptiEnableCallback)]
+    #[symbol(number = 32, pointer = PFN_cuptiEnableCallback)]
     pub fn cuptiEnableCallback(
         enable: u32,
         subscriber: CUpti_SubscriberHandle,
@@ -539,7 +539,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 33, pointer = PFN_cuptiEnableDomain)]
+    #[symbol(number = 33, pointer = PFN_cuptiEnableDomain)]
     pub fn cuptiEnableDomain(
         enable: u32,
         subscriber: CUpti_SubscriberHandle,
@@ -550,14 +550,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 60, pointer = PFN_cuptiGetCallbackName)]
+    #[symbol(number = 60, pointer = PFN_cuptiGetCallbackName)]
     pub fn cuptiGetCallbackName(domain: CUpti_CallbackDomain, cbid: u32, name: *mut *const c_char) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 61, pointer = PFN_cuptiGetCallbackState)]
+    #[symbol(number = 61, pointer = PFN_cuptiGetCallbackState)]
     pub fn cuptiGetCallbackState(
         enable: *mut u32,
         subscriber: CUpti_SubscriberHandle,
@@ -569,7 +569,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 88, pointer = PFN_cuptiSubscribe)]
+    #[symbol(number = 88, pointer = PFN_cuptiSubscribe)]
     pub fn cuptiSubscribe(
         subscriber: *mut CUpti_SubscriberHandle,
         callback: CUpti_CallbackFunc,
@@ -580,21 +580,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 89, pointer = PFN_cuptiSupportedDomains)]
+    #[symbol(number = 89, pointer = PFN_cuptiSupportedDomains)]
     pub fn cuptiSupportedDomains(domainCount: *mut usize, domainTable: *mut CUpti_DomainTable) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 90, pointer = PFN_cuptiUnsubscribe)]
+    #[symbol(number = 90, pointer = PFN_cuptiUnsubscribe)]
     pub fn cuptiUnsubscribe(subscriber: CUpti_SubscriberHandle) -> CUptiResult;
 
     /// Callbacks. Since CUPTI 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 115, pointer = PFN_cuptiGetEnabledCallbacks)]
+    #[symbol(number = 115, pointer = PFN_cuptiGetEnabledCallbacks)]
     pub fn cuptiGetEnabledCallbacks(
         subscriber: CUpti_SubscriberHandle,
         domain: CUpti_CallbackDomain,
@@ -607,7 +607,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CALLBACK__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 118, pointer = PFN_cuptiSubscribe_v2)]
+    #[symbol(number = 118, pointer = PFN_cuptiSubscribe_v2)]
     pub fn cuptiSubscribe_v2(
         subscriber: *mut CUpti_SubscriberHandle,
         callback: CUpti_CallbackFunc,
@@ -620,19 +620,19 @@ functions! {
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 134, pointer = PFN_cuptiProfilerBeginPass)]
+    #[symbol(number = 134, pointer = PFN_cuptiProfilerBeginPass)]
     pub fn cuptiProfilerBeginPass(pParams: *mut CUpti_Profiler_BeginPass_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 135, pointer = PFN_cuptiProfilerBeginSession)]
+    #[symbol(number = 135, pointer = PFN_cuptiProfilerBeginSession)]
     pub fn cuptiProfilerBeginSession(pParams: *mut CUpti_Profiler_BeginSession_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 136, pointer = PFN_cuptiProfilerCounterDataImageCalculateScratchBufferSize)]
+    #[symbol(number = 136, pointer = PFN_cuptiProfilerCounterDataImageCalculateScratchBufferSize)]
     pub fn cuptiProfilerCounterDataImageCalculateScratchBufferSize(
         pParams: *mut CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
     ) -> CUptiResult;
@@ -640,7 +640,7 @@ functions! {
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 137, pointer = PFN_cuptiProfilerCounterDataImageCalculateSize)]
+    #[symbol(number = 137, pointer = PFN_cuptiProfilerCounterDataImageCalculateSize)]
     pub fn cuptiProfilerCounterDataImageCalculateSize(
         pParams: *mut CUpti_Profiler_CounterDataImage_CalculateSize_Params,
     ) -> CUptiResult;
@@ -648,7 +648,7 @@ functions! {
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 138, pointer = PFN_cuptiProfilerCounterDataImageInitialize)]
+    #[symbol(number = 138, pointer = PFN_cuptiProfilerCounterDataImageInitialize)]
     pub fn cuptiProfilerCounterDataImageInitialize(
         pParams: *mut CUpti_Profiler_CounterDataImage_Initialize_Params,
     ) -> CUptiResult;
@@ -656,7 +656,7 @@ functions! {
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 139, pointer = PFN_cuptiProfilerCounterDataImageInitializeScratchBuffer)]
+    #[symbol(number = 139, pointer = PFN_cuptiProfilerCounterDataImageInitializeScratchBuffer)]
     pub fn cuptiProfilerCounterDataImageInitializeScratchBuffer(
         pParams: *mut CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params,
     ) -> CUptiResult;
@@ -664,49 +664,49 @@ functions! {
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 140, pointer = PFN_cuptiProfilerDeInitialize)]
+    #[symbol(number = 140, pointer = PFN_cuptiProfilerDeInitialize)]
     pub fn cuptiProfilerDeInitialize(pParams: *mut CUpti_Profiler_DeInitialize_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 141, pointer = PFN_cuptiProfilerDeviceSupported)]
+    #[symbol(number = 141, pointer = PFN_cuptiProfilerDeviceSupported)]
     pub fn cuptiProfilerDeviceSupported(pParams: *mut CUpti_Profiler_DeviceSupported_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 142, pointer = PFN_cuptiProfilerDisableProfiling)]
+    #[symbol(number = 142, pointer = PFN_cuptiProfilerDisableProfiling)]
     pub fn cuptiProfilerDisableProfiling(pParams: *mut CUpti_Profiler_DisableProfiling_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 143, pointer = PFN_cuptiProfilerEnableProfiling)]
+    #[symbol(number = 143, pointer = PFN_cuptiProfilerEnableProfiling)]
     pub fn cuptiProfilerEnableProfiling(pParams: *mut CUpti_Profiler_EnableProfiling_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 144, pointer = PFN_cuptiProfilerEndPass)]
+    #[symbol(number = 144, pointer = PFN_cuptiProfilerEndPass)]
     pub fn cuptiProfilerEndPass(pParams: *mut CUpti_Profiler_EndPass_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 145, pointer = PFN_cuptiProfilerEndSession)]
+    #[symbol(number = 145, pointer = PFN_cuptiProfilerEndSession)]
     pub fn cuptiProfilerEndSession(pParams: *mut CUpti_Profiler_EndSession_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 146, pointer = PFN_cuptiProfilerFlushCounterData)]
+    #[symbol(number = 146, pointer = PFN_cuptiProfilerFlushCounterData)]
     pub fn cuptiProfilerFlushCounterData(pParams: *mut CUpti_Profiler_FlushCounterData_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 147, pointer = PFN_cuptiProfilerGetCounterAvailability)]
+    #[symbol(number = 147, pointer = PFN_cuptiProfilerGetCounterAvailability)]
     pub fn cuptiProfilerGetCounterAvailability(
         pParams: *mut CUpti_Profiler_GetCounterAvailability_Params,
     ) -> CUptiResult;
@@ -715,58 +715,58 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`]."]
-    #[export(symbol = 148, pointer = PFN_cuptiProfilerInitialize)]
+    #[symbol(number = 148, pointer = PFN_cuptiProfilerInitialize)]
     pub fn cuptiProfilerInitialize(pParams: *mut CUpti_Profiler_Initialize_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 149, pointer = PFN_cuptiProfilerIsPassCollected)]
+    #[symbol(number = 149, pointer = PFN_cuptiProfilerIsPassCollected)]
     pub fn cuptiProfilerIsPassCollected(pParams: *mut CUpti_Profiler_IsPassCollected_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 150, pointer = PFN_cuptiProfilerPopRange)]
+    #[symbol(number = 150, pointer = PFN_cuptiProfilerPopRange)]
     pub fn cuptiProfilerPopRange(pParams: *mut CUpti_Profiler_PopRange_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 151, pointer = PFN_cuptiProfilerPushRange)]
+    #[symbol(number = 151, pointer = PFN_cuptiProfilerPushRange)]
     pub fn cuptiProfilerPushRange(pParams: *mut CUpti_Profiler_PushRange_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 152, pointer = PFN_cuptiProfilerSetConfig)]
+    #[symbol(number = 152, pointer = PFN_cuptiProfilerSetConfig)]
     pub fn cuptiProfilerSetConfig(pParams: *mut CUpti_Profiler_SetConfig_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__API.html>
-    #[export(symbol = 153, pointer = PFN_cuptiProfilerUnsetConfig)]
+    #[symbol(number = 153, pointer = PFN_cuptiProfilerUnsetConfig)]
     pub fn cuptiProfilerUnsetConfig(pParams: *mut CUpti_Profiler_UnsetConfig_Params) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 202, pointer = PFN_cuptiClockControlGetStatus)]
+    #[symbol(number = 202, pointer = PFN_cuptiClockControlGetStatus)]
     pub fn cuptiClockControlGetStatus(ctx: CUcontext, pStatus: *mut CUpti_ClockControl_Status) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 203, pointer = PFN_cuptiClockControlLock)]
+    #[symbol(number = 203, pointer = PFN_cuptiClockControlLock)]
     pub fn cuptiClockControlLock(ctx: CUcontext, mode: CUpti_ClockControl_Mode) -> CUptiResult;
 
     /// Counters: starting the profiler, and its older calls. Since CUPTI 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__CLOCK__CONTROL__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 204, pointer = PFN_cuptiClockControlUnlock)]
+    #[symbol(number = 204, pointer = PFN_cuptiClockControlUnlock)]
     pub fn cuptiClockControlUnlock() -> CUptiResult;
 }
 
@@ -774,14 +774,14 @@ functions! {
     /// Counters: the range profiler. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
-    #[export(symbol = 119, pointer = PFN_cuptiDeviceGetChipName)]
+    #[symbol(number = 119, pointer = PFN_cuptiDeviceGetChipName)]
     pub fn cuptiDeviceGetChipName(pParams: *mut CUpti_Device_GetChipName_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 166, pointer = PFN_cuptiProfilerHostConfigAddMetrics)]
+    #[symbol(number = 166, pointer = PFN_cuptiProfilerHostConfigAddMetrics)]
     pub fn cuptiProfilerHostConfigAddMetrics(
         pParams: *mut CUpti_Profiler_Host_ConfigAddMetrics_Params,
     ) -> CUptiResult;
@@ -790,14 +790,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 167, pointer = PFN_cuptiProfilerHostDeinitialize)]
+    #[symbol(number = 167, pointer = PFN_cuptiProfilerHostDeinitialize)]
     pub fn cuptiProfilerHostDeinitialize(pParams: *mut CUpti_Profiler_Host_Deinitialize_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 168, pointer = PFN_cuptiProfilerHostEvaluateToGpuValues)]
+    #[symbol(number = 168, pointer = PFN_cuptiProfilerHostEvaluateToGpuValues)]
     pub fn cuptiProfilerHostEvaluateToGpuValues(
         pParams: *mut CUpti_Profiler_Host_EvaluateToGpuValues_Params,
     ) -> CUptiResult;
@@ -806,21 +806,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 169, pointer = PFN_cuptiProfilerHostGetBaseMetrics)]
+    #[symbol(number = 169, pointer = PFN_cuptiProfilerHostGetBaseMetrics)]
     pub fn cuptiProfilerHostGetBaseMetrics(pParams: *mut CUpti_Profiler_Host_GetBaseMetrics_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 170, pointer = PFN_cuptiProfilerHostGetConfigImage)]
+    #[symbol(number = 170, pointer = PFN_cuptiProfilerHostGetConfigImage)]
     pub fn cuptiProfilerHostGetConfigImage(pParams: *mut CUpti_Profiler_Host_GetConfigImage_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 171, pointer = PFN_cuptiProfilerHostGetConfigImageSize)]
+    #[symbol(number = 171, pointer = PFN_cuptiProfilerHostGetConfigImageSize)]
     pub fn cuptiProfilerHostGetConfigImageSize(
         pParams: *mut CUpti_Profiler_Host_GetConfigImageSize_Params,
     ) -> CUptiResult;
@@ -829,7 +829,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 172, pointer = PFN_cuptiProfilerHostGetMaxNumHardwareMetricsPerPass)]
+    #[symbol(number = 172, pointer = PFN_cuptiProfilerHostGetMaxNumHardwareMetricsPerPass)]
     pub fn cuptiProfilerHostGetMaxNumHardwareMetricsPerPass(
         pParams: *mut CUpti_Profiler_Host_GetMaxNumHardwareMetricsPerPass_Params,
     ) -> CUptiResult;
@@ -838,7 +838,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 173, pointer = PFN_cuptiProfilerHostGetMetricProperties)]
+    #[symbol(number = 173, pointer = PFN_cuptiProfilerHostGetMetricProperties)]
     pub fn cuptiProfilerHostGetMetricProperties(
         pParams: *mut CUpti_Profiler_Host_GetMetricProperties_Params,
     ) -> CUptiResult;
@@ -847,28 +847,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 174, pointer = PFN_cuptiProfilerHostGetNumOfPasses)]
+    #[symbol(number = 174, pointer = PFN_cuptiProfilerHostGetNumOfPasses)]
     pub fn cuptiProfilerHostGetNumOfPasses(pParams: *mut CUpti_Profiler_Host_GetNumOfPasses_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 175, pointer = PFN_cuptiProfilerHostGetRangeName)]
+    #[symbol(number = 175, pointer = PFN_cuptiProfilerHostGetRangeName)]
     pub fn cuptiProfilerHostGetRangeName(pParams: *mut CUpti_Profiler_Host_GetRangeName_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 176, pointer = PFN_cuptiProfilerHostGetSubMetrics)]
+    #[symbol(number = 176, pointer = PFN_cuptiProfilerHostGetSubMetrics)]
     pub fn cuptiProfilerHostGetSubMetrics(pParams: *mut CUpti_Profiler_Host_GetSubMetrics_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 177, pointer = PFN_cuptiProfilerHostGetSupportedChips)]
+    #[symbol(number = 177, pointer = PFN_cuptiProfilerHostGetSupportedChips)]
     pub fn cuptiProfilerHostGetSupportedChips(
         pParams: *mut CUpti_Profiler_Host_GetSupportedChips_Params,
     ) -> CUptiResult;
@@ -877,14 +877,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 178, pointer = PFN_cuptiProfilerHostInitialize)]
+    #[symbol(number = 178, pointer = PFN_cuptiProfilerHostInitialize)]
     pub fn cuptiProfilerHostInitialize(pParams: *mut CUpti_Profiler_Host_Initialize_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 179, pointer = PFN_cuptiRangeProfilerCounterDataGetRangeInfo)]
+    #[symbol(number = 179, pointer = PFN_cuptiRangeProfilerCounterDataGetRangeInfo)]
     pub fn cuptiRangeProfilerCounterDataGetRangeInfo(
         pParams: *mut CUpti_RangeProfiler_CounterData_GetRangeInfo_Params,
     ) -> CUptiResult;
@@ -893,7 +893,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 180, pointer = PFN_cuptiRangeProfilerCounterDataImageInitialize)]
+    #[symbol(number = 180, pointer = PFN_cuptiRangeProfilerCounterDataImageInitialize)]
     pub fn cuptiRangeProfilerCounterDataImageInitialize(
         pParams: *mut CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
     ) -> CUptiResult;
@@ -902,28 +902,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 181, pointer = PFN_cuptiRangeProfilerDecodeData)]
+    #[symbol(number = 181, pointer = PFN_cuptiRangeProfilerDecodeData)]
     pub fn cuptiRangeProfilerDecodeData(pParams: *mut CUpti_RangeProfiler_DecodeData_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 182, pointer = PFN_cuptiRangeProfilerDisable)]
+    #[symbol(number = 182, pointer = PFN_cuptiRangeProfilerDisable)]
     pub fn cuptiRangeProfilerDisable(pParams: *mut CUpti_RangeProfiler_Disable_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 183, pointer = PFN_cuptiRangeProfilerEnable)]
+    #[symbol(number = 183, pointer = PFN_cuptiRangeProfilerEnable)]
     pub fn cuptiRangeProfilerEnable(pParams: *mut CUpti_RangeProfiler_Enable_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 184, pointer = PFN_cuptiRangeProfilerGetCounterDataInfo)]
+    #[symbol(number = 184, pointer = PFN_cuptiRangeProfilerGetCounterDataInfo)]
     pub fn cuptiRangeProfilerGetCounterDataInfo(
         pParams: *mut CUpti_RangeProfiler_GetCounterDataInfo_Params,
     ) -> CUptiResult;
@@ -932,7 +932,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 185, pointer = PFN_cuptiRangeProfilerGetCounterDataSize)]
+    #[symbol(number = 185, pointer = PFN_cuptiRangeProfilerGetCounterDataSize)]
     pub fn cuptiRangeProfilerGetCounterDataSize(
         pParams: *mut CUpti_RangeProfiler_GetCounterDataSize_Params,
     ) -> CUptiResult;
@@ -941,42 +941,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 186, pointer = PFN_cuptiRangeProfilerPopRange)]
+    #[symbol(number = 186, pointer = PFN_cuptiRangeProfilerPopRange)]
     pub fn cuptiRangeProfilerPopRange(pParams: *mut CUpti_RangeProfiler_PopRange_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 187, pointer = PFN_cuptiRangeProfilerPushRange)]
+    #[symbol(number = 187, pointer = PFN_cuptiRangeProfilerPushRange)]
     pub fn cuptiRangeProfilerPushRange(pParams: *mut CUpti_RangeProfiler_PushRange_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 188, pointer = PFN_cuptiRangeProfilerSetConfig)]
+    #[symbol(number = 188, pointer = PFN_cuptiRangeProfilerSetConfig)]
     pub fn cuptiRangeProfilerSetConfig(pParams: *mut CUpti_RangeProfiler_SetConfig_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 189, pointer = PFN_cuptiRangeProfilerStart)]
+    #[symbol(number = 189, pointer = PFN_cuptiRangeProfilerStart)]
     pub fn cuptiRangeProfilerStart(pParams: *mut CUpti_RangeProfiler_Start_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 190, pointer = PFN_cuptiRangeProfilerStop)]
+    #[symbol(number = 190, pointer = PFN_cuptiRangeProfilerStop)]
     pub fn cuptiRangeProfilerStop(pParams: *mut CUpti_RangeProfiler_Stop_Params) -> CUptiResult;
 
     /// Counters: the range profiler. Since CUPTI 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 200, pointer = PFN_cuptiProfilerHostGetMetricsInSinglePassSet)]
+    #[symbol(number = 200, pointer = PFN_cuptiProfilerHostGetMetricsInSinglePassSet)]
     pub fn cuptiProfilerHostGetMetricsInSinglePassSet(
         pParams: *mut CUpti_Profiler_Host_GetMetricsInSinglePassSet_Params,
     ) -> CUptiResult;
@@ -985,7 +985,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 201, pointer = PFN_cuptiProfilerHostGetSinglePassSets)]
+    #[symbol(number = 201, pointer = PFN_cuptiProfilerHostGetSinglePassSets)]
     pub fn cuptiProfilerHostGetSinglePassSets(
         pParams: *mut CUpti_Profiler_Host_GetSinglePassSets_Params,
     ) -> CUptiResult;
@@ -994,7 +994,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PROFILER__HOST__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 205, pointer = PFN_cuptiProfilerHostSetDevicePartitionInfo)]
+    #[symbol(number = 205, pointer = PFN_cuptiProfilerHostSetDevicePartitionInfo)]
     pub fn cuptiProfilerHostSetDevicePartitionInfo(
         pParams: *mut CUpti_Profiler_Host_SetDevicePartitionInfo_Params,
     ) -> CUptiResult;
@@ -1003,7 +1003,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RANGE__PROFILER__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 206, pointer = PFN_cuptiRangeProfilerGetDevicePartitionInfo)]
+    #[symbol(number = 206, pointer = PFN_cuptiRangeProfilerGetDevicePartitionInfo)]
     pub fn cuptiRangeProfilerGetDevicePartitionInfo(
         pParams: *mut CUpti_RangeProfiler_GetDevicePartitionInfo_Params,
     ) -> CUptiResult;
@@ -1014,7 +1014,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 21, pointer = PFN_cuptiDeviceEnumEventDomains)]
+    #[symbol(number = 21, pointer = PFN_cuptiDeviceEnumEventDomains)]
     pub fn cuptiDeviceEnumEventDomains(
         device: CUdevice,
         arraySizeBytes: *mut usize,
@@ -1025,7 +1025,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 22, pointer = PFN_cuptiDeviceEnumMetrics)]
+    #[symbol(number = 22, pointer = PFN_cuptiDeviceEnumMetrics)]
     pub fn cuptiDeviceEnumMetrics(
         device: CUdevice,
         arraySizeBytes: *mut usize,
@@ -1036,7 +1036,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 23, pointer = PFN_cuptiDeviceGetAttribute)]
+    #[symbol(number = 23, pointer = PFN_cuptiDeviceGetAttribute)]
     pub fn cuptiDeviceGetAttribute(
         device: CUdevice,
         attrib: CUpti_DeviceAttribute,
@@ -1048,7 +1048,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 24, pointer = PFN_cuptiDeviceGetEventDomainAttribute)]
+    #[symbol(number = 24, pointer = PFN_cuptiDeviceGetEventDomainAttribute)]
     pub fn cuptiDeviceGetEventDomainAttribute(
         device: CUdevice,
         eventDomain: CUpti_EventDomainID,
@@ -1061,14 +1061,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 25, pointer = PFN_cuptiDeviceGetNumEventDomains)]
+    #[symbol(number = 25, pointer = PFN_cuptiDeviceGetNumEventDomains)]
     pub fn cuptiDeviceGetNumEventDomains(device: CUdevice, numDomains: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 26, pointer = PFN_cuptiDeviceGetNumMetrics)]
+    #[symbol(number = 26, pointer = PFN_cuptiDeviceGetNumMetrics)]
     pub fn cuptiDeviceGetNumMetrics(device: CUdevice, numMetrics: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8. Retired: the last release that is known to have it
@@ -1076,42 +1076,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 27, pointer = PFN_cuptiDeviceGetTimestamp)]
+    #[symbol(number = 27, pointer = PFN_cuptiDeviceGetTimestamp)]
     pub fn cuptiDeviceGetTimestamp(context: CUcontext, timestamp: *mut u64) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
-    #[export(symbol = 30, pointer = PFN_cuptiDisableKernelReplayMode)]
+    #[symbol(number = 30, pointer = PFN_cuptiDisableKernelReplayMode)]
     pub fn cuptiDisableKernelReplayMode(context: CUcontext) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
-    #[export(symbol = 34, pointer = PFN_cuptiEnableKernelReplayMode)]
+    #[symbol(number = 34, pointer = PFN_cuptiEnableKernelReplayMode)]
     pub fn cuptiEnableKernelReplayMode(context: CUcontext) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 35, pointer = PFN_cuptiEnumEventDomains)]
+    #[symbol(number = 35, pointer = PFN_cuptiEnumEventDomains)]
     pub fn cuptiEnumEventDomains(arraySizeBytes: *mut usize, domainArray: *mut CUpti_EventDomainID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 36, pointer = PFN_cuptiEnumMetrics)]
+    #[symbol(number = 36, pointer = PFN_cuptiEnumMetrics)]
     pub fn cuptiEnumMetrics(arraySizeBytes: *mut usize, metricArray: *mut CUpti_MetricID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 37, pointer = PFN_cuptiEventDomainEnumEvents)]
+    #[symbol(number = 37, pointer = PFN_cuptiEventDomainEnumEvents)]
     pub fn cuptiEventDomainEnumEvents(
         eventDomain: CUpti_EventDomainID,
         arraySizeBytes: *mut usize,
@@ -1122,7 +1122,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 38, pointer = PFN_cuptiEventDomainGetAttribute)]
+    #[symbol(number = 38, pointer = PFN_cuptiEventDomainGetAttribute)]
     pub fn cuptiEventDomainGetAttribute(
         eventDomain: CUpti_EventDomainID,
         attrib: CUpti_EventDomainAttribute,
@@ -1134,14 +1134,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_DOMAIN_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 39, pointer = PFN_cuptiEventDomainGetNumEvents)]
+    #[symbol(number = 39, pointer = PFN_cuptiEventDomainGetNumEvents)]
     pub fn cuptiEventDomainGetNumEvents(eventDomain: CUpti_EventDomainID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 40, pointer = PFN_cuptiEventGetAttribute)]
+    #[symbol(number = 40, pointer = PFN_cuptiEventGetAttribute)]
     pub fn cuptiEventGetAttribute(
         event: CUpti_EventID,
         attrib: CUpti_EventAttribute,
@@ -1153,7 +1153,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_EVENT_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 41, pointer = PFN_cuptiEventGetIdFromName)]
+    #[symbol(number = 41, pointer = PFN_cuptiEventGetIdFromName)]
     pub fn cuptiEventGetIdFromName(
         device: CUdevice,
         eventName: *const c_char,
@@ -1164,42 +1164,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_MAX_LIMIT_REACHED`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 42, pointer = PFN_cuptiEventGroupAddEvent)]
+    #[symbol(number = 42, pointer = PFN_cuptiEventGroupAddEvent)]
     pub fn cuptiEventGroupAddEvent(eventGroup: CUpti_EventGroup, event: CUpti_EventID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 43, pointer = PFN_cuptiEventGroupCreate)]
+    #[symbol(number = 43, pointer = PFN_cuptiEventGroupCreate)]
     pub fn cuptiEventGroupCreate(context: CUcontext, eventGroup: *mut CUpti_EventGroup, flags: u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 44, pointer = PFN_cuptiEventGroupDestroy)]
+    #[symbol(number = 44, pointer = PFN_cuptiEventGroupDestroy)]
     pub fn cuptiEventGroupDestroy(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 45, pointer = PFN_cuptiEventGroupDisable)]
+    #[symbol(number = 45, pointer = PFN_cuptiEventGroupDisable)]
     pub fn cuptiEventGroupDisable(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`]."]
-    #[export(symbol = 46, pointer = PFN_cuptiEventGroupEnable)]
+    #[symbol(number = 46, pointer = PFN_cuptiEventGroupEnable)]
     pub fn cuptiEventGroupEnable(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 47, pointer = PFN_cuptiEventGroupGetAttribute)]
+    #[symbol(number = 47, pointer = PFN_cuptiEventGroupGetAttribute)]
     pub fn cuptiEventGroupGetAttribute(
         eventGroup: CUpti_EventGroup,
         attrib: CUpti_EventGroupAttribute,
@@ -1211,7 +1211,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 48, pointer = PFN_cuptiEventGroupReadAllEvents)]
+    #[symbol(number = 48, pointer = PFN_cuptiEventGroupReadAllEvents)]
     pub fn cuptiEventGroupReadAllEvents(
         eventGroup: CUpti_EventGroup,
         flags: CUpti_ReadEventFlags,
@@ -1226,7 +1226,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 49, pointer = PFN_cuptiEventGroupReadEvent)]
+    #[symbol(number = 49, pointer = PFN_cuptiEventGroupReadEvent)]
     pub fn cuptiEventGroupReadEvent(
         eventGroup: CUpti_EventGroup,
         flags: CUpti_ReadEventFlags,
@@ -1239,28 +1239,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 50, pointer = PFN_cuptiEventGroupRemoveAllEvents)]
+    #[symbol(number = 50, pointer = PFN_cuptiEventGroupRemoveAllEvents)]
     pub fn cuptiEventGroupRemoveAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 51, pointer = PFN_cuptiEventGroupRemoveEvent)]
+    #[symbol(number = 51, pointer = PFN_cuptiEventGroupRemoveEvent)]
     pub fn cuptiEventGroupRemoveEvent(eventGroup: CUpti_EventGroup, event: CUpti_EventID) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 52, pointer = PFN_cuptiEventGroupResetAllEvents)]
+    #[symbol(number = 52, pointer = PFN_cuptiEventGroupResetAllEvents)]
     pub fn cuptiEventGroupResetAllEvents(eventGroup: CUpti_EventGroup) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 53, pointer = PFN_cuptiEventGroupSetAttribute)]
+    #[symbol(number = 53, pointer = PFN_cuptiEventGroupSetAttribute)]
     pub fn cuptiEventGroupSetAttribute(
         eventGroup: CUpti_EventGroup,
         attrib: CUpti_EventGroupAttribute,
@@ -1272,21 +1272,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 54, pointer = PFN_cuptiEventGroupSetDisable)]
+    #[symbol(number = 54, pointer = PFN_cuptiEventGroupSetDisable)]
     pub fn cuptiEventGroupSetDisable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_HARDWARE`], [`CUPTI_ERROR_NOT_READY`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_HARDWARE_BUSY`]."]
-    #[export(symbol = 55, pointer = PFN_cuptiEventGroupSetEnable)]
+    #[symbol(number = 55, pointer = PFN_cuptiEventGroupSetEnable)]
     pub fn cuptiEventGroupSetEnable(eventGroupSet: *mut CUpti_EventGroupSet) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_EVENT_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 56, pointer = PFN_cuptiEventGroupSetsCreate)]
+    #[symbol(number = 56, pointer = PFN_cuptiEventGroupSetsCreate)]
     pub fn cuptiEventGroupSetsCreate(
         context: CUcontext,
         eventIdArraySizeBytes: usize,
@@ -1298,28 +1298,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 57, pointer = PFN_cuptiEventGroupSetsDestroy)]
+    #[symbol(number = 57, pointer = PFN_cuptiEventGroupSetsDestroy)]
     pub fn cuptiEventGroupSetsDestroy(eventGroupSets: *mut CUpti_EventGroupSets) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 67, pointer = PFN_cuptiGetNumEventDomains)]
+    #[symbol(number = 67, pointer = PFN_cuptiGetNumEventDomains)]
     pub fn cuptiGetNumEventDomains(numDomains: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 68, pointer = PFN_cuptiGetNumMetrics)]
+    #[symbol(number = 68, pointer = PFN_cuptiGetNumMetrics)]
     pub fn cuptiGetNumMetrics(numMetrics: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`]."]
-    #[export(symbol = 75, pointer = PFN_cuptiKernelReplaySubscribeUpdate)]
+    #[symbol(number = 75, pointer = PFN_cuptiKernelReplaySubscribeUpdate)]
     pub fn cuptiKernelReplaySubscribeUpdate(
         updateFunc: CUpti_KernelReplayUpdateFunc,
         customData: *mut c_void,
@@ -1329,7 +1329,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 76, pointer = PFN_cuptiMetricCreateEventGroupSets)]
+    #[symbol(number = 76, pointer = PFN_cuptiMetricCreateEventGroupSets)]
     pub fn cuptiMetricCreateEventGroupSets(
         context: CUcontext,
         metricIdArraySizeBytes: usize,
@@ -1341,7 +1341,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 77, pointer = PFN_cuptiMetricEnumEvents)]
+    #[symbol(number = 77, pointer = PFN_cuptiMetricEnumEvents)]
     pub fn cuptiMetricEnumEvents(
         metric: CUpti_MetricID,
         eventIdArraySizeBytes: *mut usize,
@@ -1352,7 +1352,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 78, pointer = PFN_cuptiMetricEnumProperties)]
+    #[symbol(number = 78, pointer = PFN_cuptiMetricEnumProperties)]
     pub fn cuptiMetricEnumProperties(
         metric: CUpti_MetricID,
         propIdArraySizeBytes: *mut usize,
@@ -1363,7 +1363,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`]."]
-    #[export(symbol = 79, pointer = PFN_cuptiMetricGetAttribute)]
+    #[symbol(number = 79, pointer = PFN_cuptiMetricGetAttribute)]
     pub fn cuptiMetricGetAttribute(
         metric: CUpti_MetricID,
         attrib: CUpti_MetricAttribute,
@@ -1375,7 +1375,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_DEVICE`], [`CUPTI_ERROR_INVALID_METRIC_NAME`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 80, pointer = PFN_cuptiMetricGetIdFromName)]
+    #[symbol(number = 80, pointer = PFN_cuptiMetricGetIdFromName)]
     pub fn cuptiMetricGetIdFromName(
         device: CUdevice,
         metricName: *const c_char,
@@ -1386,21 +1386,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 81, pointer = PFN_cuptiMetricGetNumEvents)]
+    #[symbol(number = 81, pointer = PFN_cuptiMetricGetNumEvents)]
     pub fn cuptiMetricGetNumEvents(metric: CUpti_MetricID, numEvents: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 82, pointer = PFN_cuptiMetricGetNumProperties)]
+    #[symbol(number = 82, pointer = PFN_cuptiMetricGetNumProperties)]
     pub fn cuptiMetricGetNumProperties(metric: CUpti_MetricID, numProp: *mut u32) -> CUptiResult;
 
     /// Events and metrics, before CUDA 13. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`]."]
-    #[export(symbol = 83, pointer = PFN_cuptiMetricGetRequiredEventGroupSets)]
+    #[symbol(number = 83, pointer = PFN_cuptiMetricGetRequiredEventGroupSets)]
     pub fn cuptiMetricGetRequiredEventGroupSets(
         context: CUcontext,
         metric: CUpti_MetricID,
@@ -1411,7 +1411,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`], [`CUPTI_ERROR_INVALID_METRIC_VALUE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 84, pointer = PFN_cuptiMetricGetValue)]
+    #[symbol(number = 84, pointer = PFN_cuptiMetricGetValue)]
     pub fn cuptiMetricGetValue(
         device: CUdevice,
         metric: CUpti_MetricID,
@@ -1427,7 +1427,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__METRIC__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_METRIC_ID`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_INVALID_EVENT_VALUE`], [`CUPTI_ERROR_NOT_COMPATIBLE`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 85, pointer = PFN_cuptiMetricGetValue2)]
+    #[symbol(number = 85, pointer = PFN_cuptiMetricGetValue2)]
     pub fn cuptiMetricGetValue2(
         metric: CUpti_MetricID,
         eventIdArraySizeBytes: usize,
@@ -1445,7 +1445,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__EVENT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_NOT_INITIALIZED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 86, pointer = PFN_cuptiSetEventCollectionMode)]
+    #[symbol(number = 86, pointer = PFN_cuptiSetEventCollectionMode)]
     pub fn cuptiSetEventCollectionMode(context: CUcontext, mode: CUpti_EventCollectionMode) -> CUptiResult;
 }
 
@@ -1453,7 +1453,7 @@ functions! {
     /// OpenACC and OpenMP. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
-    #[export(symbol = 122, pointer = PFN_cuptiOpenACCInitialize)]
+    #[symbol(number = 122, pointer = PFN_cuptiOpenACCInitialize)]
     pub fn cuptiOpenACCInitialize(
         profRegister: *mut c_void,
         profUnregister: *mut c_void,
@@ -1463,7 +1463,7 @@ functions! {
     /// OpenACC and OpenMP. Since CUPTI 11.8. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
-    #[export(symbol = 123, pointer = PFN_cuptiOpenMpInitialize, otherwise = zero())]
+    #[symbol(number = 123, pointer = PFN_cuptiOpenMpInitialize, otherwise = zero())]
     pub fn cuptiOpenMpInitialize(
         ompt_fn_lookup: ompt_function_lookup_t,
         runtime_version: *const c_char,
@@ -1473,7 +1473,7 @@ functions! {
     /// OpenACC and OpenMP. Since CUPTI 11.8. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/main/main.html>
-    #[export(symbol = 124, pointer = PFN_cuptiOpenMpInitialize_v2, otherwise = zero())]
+    #[symbol(number = 124, pointer = PFN_cuptiOpenMpInitialize_v2, otherwise = zero())]
     pub fn cuptiOpenMpInitialize_v2(
         lookup: ompt_function_lookup_t,
         initial_device_num: c_int,
@@ -1486,35 +1486,35 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 120, pointer = PFN_cuptiGetCubinCrc)]
+    #[symbol(number = 120, pointer = PFN_cuptiGetCubinCrc)]
     pub fn cuptiGetCubinCrc(pParams: *mut CUpti_GetCubinCrcParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_MODULE`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 121, pointer = PFN_cuptiGetSassToSourceCorrelation)]
+    #[symbol(number = 121, pointer = PFN_cuptiGetSassToSourceCorrelation)]
     pub fn cuptiGetSassToSourceCorrelation(pParams: *mut CUpti_GetSassToSourceCorrelationParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 125, pointer = PFN_cuptiPCSamplingDisable)]
+    #[symbol(number = 125, pointer = PFN_cuptiPCSamplingDisable)]
     pub fn cuptiPCSamplingDisable(pParams: *mut CUpti_PCSamplingDisableParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 126, pointer = PFN_cuptiPCSamplingEnable)]
+    #[symbol(number = 126, pointer = PFN_cuptiPCSamplingEnable)]
     pub fn cuptiPCSamplingEnable(pParams: *mut CUpti_PCSamplingEnableParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_PARAMETER_SIZE_NOT_SUFFICIENT`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 127, pointer = PFN_cuptiPCSamplingGetConfigurationAttribute)]
+    #[symbol(number = 127, pointer = PFN_cuptiPCSamplingGetConfigurationAttribute)]
     pub fn cuptiPCSamplingGetConfigurationAttribute(
         pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
     ) -> CUptiResult;
@@ -1523,14 +1523,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_OUT_OF_MEMORY`]."]
-    #[export(symbol = 128, pointer = PFN_cuptiPCSamplingGetData)]
+    #[symbol(number = 128, pointer = PFN_cuptiPCSamplingGetData)]
     pub fn cuptiPCSamplingGetData(pParams: *mut CUpti_PCSamplingGetDataParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 129, pointer = PFN_cuptiPCSamplingGetNumStallReasons)]
+    #[symbol(number = 129, pointer = PFN_cuptiPCSamplingGetNumStallReasons)]
     pub fn cuptiPCSamplingGetNumStallReasons(
         pParams: *mut CUpti_PCSamplingGetNumStallReasonsParams,
     ) -> CUptiResult;
@@ -1539,14 +1539,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 130, pointer = PFN_cuptiPCSamplingGetStallReasons)]
+    #[symbol(number = 130, pointer = PFN_cuptiPCSamplingGetStallReasons)]
     pub fn cuptiPCSamplingGetStallReasons(pParams: *mut CUpti_PCSamplingGetStallReasonsParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 131, pointer = PFN_cuptiPCSamplingSetConfigurationAttribute)]
+    #[symbol(number = 131, pointer = PFN_cuptiPCSamplingSetConfigurationAttribute)]
     pub fn cuptiPCSamplingSetConfigurationAttribute(
         pParams: *mut CUpti_PCSamplingConfigurationInfoParams,
     ) -> CUptiResult;
@@ -1555,28 +1555,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 132, pointer = PFN_cuptiPCSamplingStart)]
+    #[symbol(number = 132, pointer = PFN_cuptiPCSamplingStart)]
     pub fn cuptiPCSamplingStart(pParams: *mut CUpti_PCSamplingStartParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 133, pointer = PFN_cuptiPCSamplingStop)]
+    #[symbol(number = 133, pointer = PFN_cuptiPCSamplingStop)]
     pub fn cuptiPCSamplingStop(pParams: *mut CUpti_PCSamplingStopParams) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PCSAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 154, pointer = PFN_cuptiRegisterComputeCrcCallback)]
+    #[symbol(number = 154, pointer = PFN_cuptiRegisterComputeCrcCallback)]
     pub fn cuptiRegisterComputeCrcCallback(funcComputeCubinCrc: CUpti_ComputeCrcCallbackFunc) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 155, pointer = PFN_cuptiPmSamplingCounterDataGetSampleInfo)]
+    #[symbol(number = 155, pointer = PFN_cuptiPmSamplingCounterDataGetSampleInfo)]
     pub fn cuptiPmSamplingCounterDataGetSampleInfo(
         pParams: *mut CUpti_PmSampling_CounterData_GetSampleInfo_Params,
     ) -> CUptiResult;
@@ -1585,7 +1585,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 156, pointer = PFN_cuptiPmSamplingCounterDataImageInitialize)]
+    #[symbol(number = 156, pointer = PFN_cuptiPmSamplingCounterDataImageInitialize)]
     pub fn cuptiPmSamplingCounterDataImageInitialize(
         pParams: *mut CUpti_PmSampling_CounterDataImage_Initialize_Params,
     ) -> CUptiResult;
@@ -1594,28 +1594,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 157, pointer = PFN_cuptiPmSamplingDecodeData)]
+    #[symbol(number = 157, pointer = PFN_cuptiPmSamplingDecodeData)]
     pub fn cuptiPmSamplingDecodeData(pParams: *mut CUpti_PmSampling_DecodeData_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 158, pointer = PFN_cuptiPmSamplingDisable)]
+    #[symbol(number = 158, pointer = PFN_cuptiPmSamplingDisable)]
     pub fn cuptiPmSamplingDisable(pParams: *mut CUpti_PmSampling_Disable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_OUT_OF_MEMORY`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 159, pointer = PFN_cuptiPmSamplingEnable)]
+    #[symbol(number = 159, pointer = PFN_cuptiPmSamplingEnable)]
     pub fn cuptiPmSamplingEnable(pParams: *mut CUpti_PmSampling_Enable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INSUFFICIENT_PRIVILEGES`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 160, pointer = PFN_cuptiPmSamplingGetCounterAvailability)]
+    #[symbol(number = 160, pointer = PFN_cuptiPmSamplingGetCounterAvailability)]
     pub fn cuptiPmSamplingGetCounterAvailability(
         pParams: *mut CUpti_PmSampling_GetCounterAvailability_Params,
     ) -> CUptiResult;
@@ -1624,7 +1624,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 161, pointer = PFN_cuptiPmSamplingGetCounterDataInfo)]
+    #[symbol(number = 161, pointer = PFN_cuptiPmSamplingGetCounterDataInfo)]
     pub fn cuptiPmSamplingGetCounterDataInfo(
         pParams: *mut CUpti_PmSampling_GetCounterDataInfo_Params,
     ) -> CUptiResult;
@@ -1633,7 +1633,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 162, pointer = PFN_cuptiPmSamplingGetCounterDataSize)]
+    #[symbol(number = 162, pointer = PFN_cuptiPmSamplingGetCounterDataSize)]
     pub fn cuptiPmSamplingGetCounterDataSize(
         pParams: *mut CUpti_PmSampling_GetCounterDataSize_Params,
     ) -> CUptiResult;
@@ -1642,49 +1642,49 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 163, pointer = PFN_cuptiPmSamplingSetConfig)]
+    #[symbol(number = 163, pointer = PFN_cuptiPmSamplingSetConfig)]
     pub fn cuptiPmSamplingSetConfig(pParams: *mut CUpti_PmSampling_SetConfig_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 164, pointer = PFN_cuptiPmSamplingStart)]
+    #[symbol(number = 164, pointer = PFN_cuptiPmSamplingStart)]
     pub fn cuptiPmSamplingStart(pParams: *mut CUpti_PmSampling_Start_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__PM__SAMPLING__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_UNKNOWN`]."]
-    #[export(symbol = 165, pointer = PFN_cuptiPmSamplingStop)]
+    #[symbol(number = 165, pointer = PFN_cuptiPmSamplingStop)]
     pub fn cuptiPmSamplingStop(pParams: *mut CUpti_PmSampling_Stop_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
-    #[export(symbol = 191, pointer = PFN_cuptiSassMetricsDisable)]
+    #[symbol(number = 191, pointer = PFN_cuptiSassMetricsDisable)]
     pub fn cuptiSassMetricsDisable(pParams: *mut CUpti_SassMetricsDisable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
-    #[export(symbol = 192, pointer = PFN_cuptiSassMetricsEnable)]
+    #[symbol(number = 192, pointer = PFN_cuptiSassMetricsEnable)]
     pub fn cuptiSassMetricsEnable(pParams: *mut CUpti_SassMetricsEnable_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
-    #[export(symbol = 193, pointer = PFN_cuptiSassMetricsFlushData)]
+    #[symbol(number = 193, pointer = PFN_cuptiSassMetricsFlushData)]
     pub fn cuptiSassMetricsFlushData(pParams: *mut CUpti_SassMetricsFlushData_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`], [`CUPTI_ERROR_INVALID_OPERATION`]."]
-    #[export(symbol = 194, pointer = PFN_cuptiSassMetricsGetDataProperties)]
+    #[symbol(number = 194, pointer = PFN_cuptiSassMetricsGetDataProperties)]
     pub fn cuptiSassMetricsGetDataProperties(
         pParams: *mut CUpti_SassMetricsGetDataProperties_Params,
     ) -> CUptiResult;
@@ -1693,35 +1693,35 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 195, pointer = PFN_cuptiSassMetricsGetMetrics)]
+    #[symbol(number = 195, pointer = PFN_cuptiSassMetricsGetMetrics)]
     pub fn cuptiSassMetricsGetMetrics(pParams: *mut CUpti_SassMetrics_GetMetrics_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 196, pointer = PFN_cuptiSassMetricsGetNumOfMetrics)]
+    #[symbol(number = 196, pointer = PFN_cuptiSassMetricsGetNumOfMetrics)]
     pub fn cuptiSassMetricsGetNumOfMetrics(pParams: *mut CUpti_SassMetrics_GetNumOfMetrics_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 197, pointer = PFN_cuptiSassMetricsGetProperties)]
+    #[symbol(number = 197, pointer = PFN_cuptiSassMetricsGetProperties)]
     pub fn cuptiSassMetricsGetProperties(pParams: *mut CUpti_SassMetrics_GetProperties_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 198, pointer = PFN_cuptiSassMetricsSetConfig)]
+    #[symbol(number = 198, pointer = PFN_cuptiSassMetricsSetConfig)]
     pub fn cuptiSassMetricsSetConfig(pParams: *mut CUpti_SassMetricsSetConfig_Params) -> CUptiResult;
 
     /// Sampling, and metrics for each instruction. Since CUPTI 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__SASS__METRICS__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`], [`CUPTI_ERROR_INVALID_CONTEXT`], [`CUPTI_ERROR_INVALID_OPERATION`], [`CUPTI_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 199, pointer = PFN_cuptiSassMetricsUnsetConfig)]
+    #[symbol(number = 199, pointer = PFN_cuptiSassMetricsUnsetConfig)]
     pub fn cuptiSassMetricsUnsetConfig(pParams: *mut CUpti_SassMetricsUnsetConfig_Params) -> CUptiResult;
 }
 
@@ -1731,8 +1731,8 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(
-        symbol = 69,
+    #[symbol(
+        number = 69,
         pointer = PFN_cuptiGetResultString,
         otherwise = write_name(result, str, CUPTI_ERROR_INVALID_PARAMETER),
         then = unless_refused(result, str, CUPTI_ERROR_INVALID_PARAMETER),
@@ -1743,7 +1743,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__VERSION__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(symbol = 74, pointer = PFN_cuptiGetVersion)]
+    #[symbol(number = 74, pointer = PFN_cuptiGetVersion)]
     pub fn cuptiGetVersion(version: *mut u32) -> CUptiResult;
 
     /// Versions and errors. Since CUPTI 12.9. If it cannot be called, it still gives the status's name, and never
@@ -1751,8 +1751,8 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cupti/api/group__CUPTI__RESULT__API.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUPTI_SUCCESS`], [`CUPTI_ERROR_INVALID_PARAMETER`]."]
-    #[export(
-        symbol = 97,
+    #[symbol(
+        number = 97,
         pointer = PFN_cuptiGetErrorMessage,
         otherwise = write_name(result, str, CUPTI_ERROR_INVALID_PARAMETER),
         then = unless_refused(result, str, CUPTI_ERROR_INVALID_PARAMETER),

@@ -7,7 +7,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 2, pointer = PFN_curandCreatePoissonDistribution)]
+    #[symbol(number = 2, pointer = PFN_curandCreatePoissonDistribution)]
     pub fn curandCreatePoissonDistribution(
         lambda: f64,
         discrete_distribution: *mut curandDiscreteDistribution_t,
@@ -17,14 +17,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 3, pointer = PFN_curandDestroyDistribution)]
+    #[symbol(number = 3, pointer = PFN_curandDestroyDistribution)]
     pub fn curandDestroyDistribution(discrete_distribution: curandDiscreteDistribution_t) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 18, pointer = PFN_curandGetDirectionVectors32)]
+    #[symbol(number = 18, pointer = PFN_curandGetDirectionVectors32)]
     pub fn curandGetDirectionVectors32(
         vectors: *mut *mut curandDirectionVectors32_t,
         set: curandDirectionVectorSet_t,
@@ -34,7 +34,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 19, pointer = PFN_curandGetDirectionVectors64)]
+    #[symbol(number = 19, pointer = PFN_curandGetDirectionVectors64)]
     pub fn curandGetDirectionVectors64(
         vectors: *mut *mut curandDirectionVectors64_t,
         set: curandDirectionVectorSet_t,
@@ -44,14 +44,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 21, pointer = PFN_curandGetScrambleConstants32)]
+    #[symbol(number = 21, pointer = PFN_curandGetScrambleConstants32)]
     pub fn curandGetScrambleConstants32(constants: *mut *mut c_uint) -> curandStatus_t;
 
     /// Distributions and tables. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 22, pointer = PFN_curandGetScrambleConstants64)]
+    #[symbol(number = 22, pointer = PFN_curandGetScrambleConstants64)]
     pub fn curandGetScrambleConstants64(constants: *mut *mut c_ulonglong) -> curandStatus_t;
 }
 
@@ -60,13 +60,13 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 5, pointer = PFN_curandGenerate)]
+    #[symbol(number = 5, pointer = PFN_curandGenerate)]
     pub fn curandGenerate(generator: curandGenerator_t, outputPtr: *mut c_uint, num: usize) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
-    #[export(symbol = 6, pointer = PFN_curandGenerateBinomial)]
+    #[symbol(number = 6, pointer = PFN_curandGenerateBinomial)]
     pub fn curandGenerateBinomial(
         generator: curandGenerator_t,
         outputPtr: *mut c_uint,
@@ -78,7 +78,7 @@ functions! {
     /// Generating numbers. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
-    #[export(symbol = 7, pointer = PFN_curandGenerateBinomialMethod)]
+    #[symbol(number = 7, pointer = PFN_curandGenerateBinomialMethod)]
     pub fn curandGenerateBinomialMethod(
         generator: curandGenerator_t,
         outputPtr: *mut c_uint,
@@ -92,7 +92,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 8, pointer = PFN_curandGenerateLogNormal)]
+    #[symbol(number = 8, pointer = PFN_curandGenerateLogNormal)]
     pub fn curandGenerateLogNormal(
         generator: curandGenerator_t,
         outputPtr: *mut f32,
@@ -105,7 +105,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 9, pointer = PFN_curandGenerateLogNormalDouble)]
+    #[symbol(number = 9, pointer = PFN_curandGenerateLogNormalDouble)]
     pub fn curandGenerateLogNormalDouble(
         generator: curandGenerator_t,
         outputPtr: *mut f64,
@@ -118,7 +118,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 10, pointer = PFN_curandGenerateLongLong)]
+    #[symbol(number = 10, pointer = PFN_curandGenerateLongLong)]
     pub fn curandGenerateLongLong(
         generator: curandGenerator_t,
         outputPtr: *mut c_ulonglong,
@@ -129,7 +129,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 11, pointer = PFN_curandGenerateNormal)]
+    #[symbol(number = 11, pointer = PFN_curandGenerateNormal)]
     pub fn curandGenerateNormal(
         generator: curandGenerator_t,
         outputPtr: *mut f32,
@@ -142,7 +142,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 12, pointer = PFN_curandGenerateNormalDouble)]
+    #[symbol(number = 12, pointer = PFN_curandGenerateNormalDouble)]
     pub fn curandGenerateNormalDouble(
         generator: curandGenerator_t,
         outputPtr: *mut f64,
@@ -155,7 +155,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 13, pointer = PFN_curandGeneratePoisson)]
+    #[symbol(number = 13, pointer = PFN_curandGeneratePoisson)]
     pub fn curandGeneratePoisson(
         generator: curandGenerator_t,
         outputPtr: *mut c_uint,
@@ -166,7 +166,7 @@ functions! {
     /// Generating numbers. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
-    #[export(symbol = 14, pointer = PFN_curandGeneratePoissonMethod)]
+    #[symbol(number = 14, pointer = PFN_curandGeneratePoissonMethod)]
     pub fn curandGeneratePoissonMethod(
         generator: curandGenerator_t,
         outputPtr: *mut c_uint,
@@ -179,21 +179,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 15, pointer = PFN_curandGenerateSeeds)]
+    #[symbol(number = 15, pointer = PFN_curandGenerateSeeds)]
     pub fn curandGenerateSeeds(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 16, pointer = PFN_curandGenerateUniform)]
+    #[symbol(number = 16, pointer = PFN_curandGenerateUniform)]
     pub fn curandGenerateUniform(generator: curandGenerator_t, outputPtr: *mut f32, num: usize) -> curandStatus_t;
 
     /// Generating numbers. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_PREEXISTING_FAILURE`], [`CURAND_STATUS_LAUNCH_FAILURE`], [`CURAND_STATUS_LENGTH_NOT_MULTIPLE`], [`CURAND_STATUS_DOUBLE_PRECISION_REQUIRED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 17, pointer = PFN_curandGenerateUniformDouble)]
+    #[symbol(number = 17, pointer = PFN_curandGenerateUniformDouble)]
     pub fn curandGenerateUniformDouble(
         generator: curandGenerator_t,
         outputPtr: *mut f64,
@@ -206,14 +206,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 0, pointer = PFN_curandCreateGenerator)]
+    #[symbol(number = 0, pointer = PFN_curandCreateGenerator)]
     pub fn curandCreateGenerator(generator: *mut curandGenerator_t, rng_type: curandRngType_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_ALLOCATION_FAILED`], [`CURAND_STATUS_INITIALIZATION_FAILED`], [`CURAND_STATUS_VERSION_MISMATCH`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 1, pointer = PFN_curandCreateGeneratorHost)]
+    #[symbol(number = 1, pointer = PFN_curandCreateGeneratorHost)]
     pub fn curandCreateGeneratorHost(
         generator: *mut curandGenerator_t,
         rng_type: curandRngType_t,
@@ -223,49 +223,49 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 4, pointer = PFN_curandDestroyGenerator)]
+    #[symbol(number = 4, pointer = PFN_curandDestroyGenerator)]
     pub fn curandDestroyGenerator(generator: curandGenerator_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`], [`CURAND_STATUS_OUT_OF_RANGE`]."]
-    #[export(symbol = 20, pointer = PFN_curandGetProperty)]
+    #[symbol(number = 20, pointer = PFN_curandGetProperty)]
     pub fn curandGetProperty(type_: libraryPropertyType, value: *mut c_int) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 23, pointer = PFN_curandGetVersion)]
+    #[symbol(number = 23, pointer = PFN_curandGetVersion)]
     pub fn curandGetVersion(version: *mut c_int) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 24, pointer = PFN_curandSetGeneratorOffset)]
+    #[symbol(number = 24, pointer = PFN_curandSetGeneratorOffset)]
     pub fn curandSetGeneratorOffset(generator: curandGenerator_t, offset: c_ulonglong) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 25, pointer = PFN_curandSetGeneratorOrdering)]
+    #[symbol(number = 25, pointer = PFN_curandSetGeneratorOrdering)]
     pub fn curandSetGeneratorOrdering(generator: curandGenerator_t, order: curandOrdering_t) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 26, pointer = PFN_curandSetPseudoRandomGeneratorSeed)]
+    #[symbol(number = 26, pointer = PFN_curandSetPseudoRandomGeneratorSeed)]
     pub fn curandSetPseudoRandomGeneratorSeed(generator: curandGenerator_t, seed: c_ulonglong) -> curandStatus_t;
 
     /// Generators and versions. Since cuRAND 10.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_OUT_OF_RANGE`], [`CURAND_STATUS_TYPE_ERROR`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 27, pointer = PFN_curandSetQuasiRandomGeneratorDimensions)]
+    #[symbol(number = 27, pointer = PFN_curandSetQuasiRandomGeneratorDimensions)]
     pub fn curandSetQuasiRandomGeneratorDimensions(
         generator: curandGenerator_t,
         num_dimensions: c_uint,
@@ -275,6 +275,6 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/archive/12.0.0/curand/group__HOST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CURAND_STATUS_NOT_INITIALIZED`], [`CURAND_STATUS_SUCCESS`]."]
-    #[export(symbol = 28, pointer = PFN_curandSetStream)]
+    #[symbol(number = 28, pointer = PFN_curandSetStream)]
     pub fn curandSetStream(generator: curandGenerator_t, stream: cudaStream_t) -> curandStatus_t;
 }

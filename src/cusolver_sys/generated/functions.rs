@@ -6,7 +6,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 0, pointer = PFN_cusolverDnCCgels)]
+    #[symbol(number = 0, pointer = PFN_cusolverDnCCgels)]
     pub fn cusolverDnCCgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -27,7 +27,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 1, pointer = PFN_cusolverDnCCgels_bufferSize)]
+    #[symbol(number = 1, pointer = PFN_cusolverDnCCgels_bufferSize)]
     pub fn cusolverDnCCgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -46,7 +46,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 2, pointer = PFN_cusolverDnCCgesv)]
+    #[symbol(number = 2, pointer = PFN_cusolverDnCCgesv)]
     pub fn cusolverDnCCgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -67,7 +67,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 3, pointer = PFN_cusolverDnCCgesv_bufferSize)]
+    #[symbol(number = 3, pointer = PFN_cusolverDnCCgesv_bufferSize)]
     pub fn cusolverDnCCgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -86,7 +86,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 4, pointer = PFN_cusolverDnCEgels)]
+    #[symbol(number = 4, pointer = PFN_cusolverDnCEgels)]
     pub fn cusolverDnCEgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -107,7 +107,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 5, pointer = PFN_cusolverDnCEgels_bufferSize)]
+    #[symbol(number = 5, pointer = PFN_cusolverDnCEgels_bufferSize)]
     pub fn cusolverDnCEgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -126,7 +126,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 6, pointer = PFN_cusolverDnCEgesv)]
+    #[symbol(number = 6, pointer = PFN_cusolverDnCEgesv)]
     pub fn cusolverDnCEgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -147,7 +147,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 7, pointer = PFN_cusolverDnCEgesv_bufferSize)]
+    #[symbol(number = 7, pointer = PFN_cusolverDnCEgesv_bufferSize)]
     pub fn cusolverDnCEgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -166,7 +166,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 8, pointer = PFN_cusolverDnCKgels)]
+    #[symbol(number = 8, pointer = PFN_cusolverDnCKgels)]
     pub fn cusolverDnCKgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -187,7 +187,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 9, pointer = PFN_cusolverDnCKgels_bufferSize)]
+    #[symbol(number = 9, pointer = PFN_cusolverDnCKgels_bufferSize)]
     pub fn cusolverDnCKgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -206,7 +206,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 10, pointer = PFN_cusolverDnCKgesv)]
+    #[symbol(number = 10, pointer = PFN_cusolverDnCKgesv)]
     pub fn cusolverDnCKgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -227,7 +227,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 11, pointer = PFN_cusolverDnCKgesv_bufferSize)]
+    #[symbol(number = 11, pointer = PFN_cusolverDnCKgesv_bufferSize)]
     pub fn cusolverDnCKgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -246,7 +246,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 12, pointer = PFN_cusolverDnCYgels)]
+    #[symbol(number = 12, pointer = PFN_cusolverDnCYgels)]
     pub fn cusolverDnCYgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -267,7 +267,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 13, pointer = PFN_cusolverDnCYgels_bufferSize)]
+    #[symbol(number = 13, pointer = PFN_cusolverDnCYgels_bufferSize)]
     pub fn cusolverDnCYgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -286,7 +286,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 14, pointer = PFN_cusolverDnCYgesv)]
+    #[symbol(number = 14, pointer = PFN_cusolverDnCYgesv)]
     pub fn cusolverDnCYgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -307,7 +307,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 15, pointer = PFN_cusolverDnCYgesv_bufferSize)]
+    #[symbol(number = 15, pointer = PFN_cusolverDnCYgesv_bufferSize)]
     pub fn cusolverDnCYgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -326,7 +326,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 16, pointer = PFN_cusolverDnCgebrd)]
+    #[symbol(number = 16, pointer = PFN_cusolverDnCgebrd)]
     pub fn cusolverDnCgebrd(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -345,7 +345,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 17, pointer = PFN_cusolverDnCgebrd_bufferSize)]
+    #[symbol(number = 17, pointer = PFN_cusolverDnCgebrd_bufferSize)]
     pub fn cusolverDnCgebrd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -356,7 +356,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 18, pointer = PFN_cusolverDnCgeqrf)]
+    #[symbol(number = 18, pointer = PFN_cusolverDnCgeqrf)]
     pub fn cusolverDnCgeqrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -372,7 +372,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 19, pointer = PFN_cusolverDnCgeqrf_bufferSize)]
+    #[symbol(number = 19, pointer = PFN_cusolverDnCgeqrf_bufferSize)]
     pub fn cusolverDnCgeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -385,7 +385,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 20, pointer = PFN_cusolverDnCgesvd)]
+    #[symbol(number = 20, pointer = PFN_cusolverDnCgesvd)]
     pub fn cusolverDnCgesvd(
         handle: cusolverDnHandle_t,
         jobu: c_schar,
@@ -408,7 +408,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 21, pointer = PFN_cusolverDnCgesvd_bufferSize)]
+    #[symbol(number = 21, pointer = PFN_cusolverDnCgesvd_bufferSize)]
     pub fn cusolverDnCgesvd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -419,7 +419,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 22, pointer = PFN_cusolverDnCgesvdaStridedBatched)]
+    #[symbol(number = 22, pointer = PFN_cusolverDnCgesvdaStridedBatched)]
     pub fn cusolverDnCgesvdaStridedBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -447,7 +447,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 23, pointer = PFN_cusolverDnCgesvdaStridedBatched_bufferSize)]
+    #[symbol(number = 23, pointer = PFN_cusolverDnCgesvdaStridedBatched_bufferSize)]
     pub fn cusolverDnCgesvdaStridedBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -472,7 +472,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 24, pointer = PFN_cusolverDnCgesvdj)]
+    #[symbol(number = 24, pointer = PFN_cusolverDnCgesvdj)]
     pub fn cusolverDnCgesvdj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -495,7 +495,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 25, pointer = PFN_cusolverDnCgesvdjBatched)]
+    #[symbol(number = 25, pointer = PFN_cusolverDnCgesvdjBatched)]
     pub fn cusolverDnCgesvdjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -518,7 +518,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 26, pointer = PFN_cusolverDnCgesvdjBatched_bufferSize)]
+    #[symbol(number = 26, pointer = PFN_cusolverDnCgesvdjBatched_bufferSize)]
     pub fn cusolverDnCgesvdjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -539,7 +539,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 27, pointer = PFN_cusolverDnCgesvdj_bufferSize)]
+    #[symbol(number = 27, pointer = PFN_cusolverDnCgesvdj_bufferSize)]
     pub fn cusolverDnCgesvdj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -560,7 +560,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 28, pointer = PFN_cusolverDnCgetrf)]
+    #[symbol(number = 28, pointer = PFN_cusolverDnCgetrf)]
     pub fn cusolverDnCgetrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -575,7 +575,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 29, pointer = PFN_cusolverDnCgetrf_bufferSize)]
+    #[symbol(number = 29, pointer = PFN_cusolverDnCgetrf_bufferSize)]
     pub fn cusolverDnCgetrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -588,7 +588,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 30, pointer = PFN_cusolverDnCgetrs)]
+    #[symbol(number = 30, pointer = PFN_cusolverDnCgetrs)]
     pub fn cusolverDnCgetrs(
         handle: cusolverDnHandle_t,
         trans: cublasOperation_t,
@@ -605,7 +605,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 31, pointer = PFN_cusolverDnCheevd)]
+    #[symbol(number = 31, pointer = PFN_cusolverDnCheevd)]
     pub fn cusolverDnCheevd(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -622,7 +622,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 32, pointer = PFN_cusolverDnCheevd_bufferSize)]
+    #[symbol(number = 32, pointer = PFN_cusolverDnCheevd_bufferSize)]
     pub fn cusolverDnCheevd_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -637,7 +637,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 33, pointer = PFN_cusolverDnCheevdx)]
+    #[symbol(number = 33, pointer = PFN_cusolverDnCheevdx)]
     pub fn cusolverDnCheevdx(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -660,7 +660,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 34, pointer = PFN_cusolverDnCheevdx_bufferSize)]
+    #[symbol(number = 34, pointer = PFN_cusolverDnCheevdx_bufferSize)]
     pub fn cusolverDnCheevdx_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -681,7 +681,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 35, pointer = PFN_cusolverDnCheevj)]
+    #[symbol(number = 35, pointer = PFN_cusolverDnCheevj)]
     pub fn cusolverDnCheevj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -699,7 +699,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 36, pointer = PFN_cusolverDnCheevjBatched)]
+    #[symbol(number = 36, pointer = PFN_cusolverDnCheevjBatched)]
     pub fn cusolverDnCheevjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -718,7 +718,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 37, pointer = PFN_cusolverDnCheevjBatched_bufferSize)]
+    #[symbol(number = 37, pointer = PFN_cusolverDnCheevjBatched_bufferSize)]
     pub fn cusolverDnCheevjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -735,7 +735,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 38, pointer = PFN_cusolverDnCheevj_bufferSize)]
+    #[symbol(number = 38, pointer = PFN_cusolverDnCheevj_bufferSize)]
     pub fn cusolverDnCheevj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -751,7 +751,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 39, pointer = PFN_cusolverDnChegvd)]
+    #[symbol(number = 39, pointer = PFN_cusolverDnChegvd)]
     pub fn cusolverDnChegvd(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -771,7 +771,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 40, pointer = PFN_cusolverDnChegvd_bufferSize)]
+    #[symbol(number = 40, pointer = PFN_cusolverDnChegvd_bufferSize)]
     pub fn cusolverDnChegvd_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -789,7 +789,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 41, pointer = PFN_cusolverDnChegvdx)]
+    #[symbol(number = 41, pointer = PFN_cusolverDnChegvdx)]
     pub fn cusolverDnChegvdx(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -815,7 +815,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 42, pointer = PFN_cusolverDnChegvdx_bufferSize)]
+    #[symbol(number = 42, pointer = PFN_cusolverDnChegvdx_bufferSize)]
     pub fn cusolverDnChegvdx_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -839,7 +839,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 43, pointer = PFN_cusolverDnChegvj)]
+    #[symbol(number = 43, pointer = PFN_cusolverDnChegvj)]
     pub fn cusolverDnChegvj(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -860,7 +860,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 44, pointer = PFN_cusolverDnChegvj_bufferSize)]
+    #[symbol(number = 44, pointer = PFN_cusolverDnChegvj_bufferSize)]
     pub fn cusolverDnChegvj_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -879,7 +879,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 45, pointer = PFN_cusolverDnChetrd)]
+    #[symbol(number = 45, pointer = PFN_cusolverDnChetrd)]
     pub fn cusolverDnChetrd(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -897,7 +897,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 46, pointer = PFN_cusolverDnChetrd_bufferSize)]
+    #[symbol(number = 46, pointer = PFN_cusolverDnChetrd_bufferSize)]
     pub fn cusolverDnChetrd_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -913,7 +913,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 47, pointer = PFN_cusolverDnClaswp)]
+    #[symbol(number = 47, pointer = PFN_cusolverDnClaswp)]
     pub fn cusolverDnClaswp(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -928,7 +928,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 48, pointer = PFN_cusolverDnClauum)]
+    #[symbol(number = 48, pointer = PFN_cusolverDnClauum)]
     pub fn cusolverDnClauum(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -943,7 +943,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 49, pointer = PFN_cusolverDnClauum_bufferSize)]
+    #[symbol(number = 49, pointer = PFN_cusolverDnClauum_bufferSize)]
     pub fn cusolverDnClauum_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -956,7 +956,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 50, pointer = PFN_cusolverDnCpotrf)]
+    #[symbol(number = 50, pointer = PFN_cusolverDnCpotrf)]
     pub fn cusolverDnCpotrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -971,7 +971,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 51, pointer = PFN_cusolverDnCpotrfBatched)]
+    #[symbol(number = 51, pointer = PFN_cusolverDnCpotrfBatched)]
     pub fn cusolverDnCpotrfBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -985,7 +985,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 52, pointer = PFN_cusolverDnCpotrf_bufferSize)]
+    #[symbol(number = 52, pointer = PFN_cusolverDnCpotrf_bufferSize)]
     pub fn cusolverDnCpotrf_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -998,7 +998,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 53, pointer = PFN_cusolverDnCpotri)]
+    #[symbol(number = 53, pointer = PFN_cusolverDnCpotri)]
     pub fn cusolverDnCpotri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1013,7 +1013,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 54, pointer = PFN_cusolverDnCpotri_bufferSize)]
+    #[symbol(number = 54, pointer = PFN_cusolverDnCpotri_bufferSize)]
     pub fn cusolverDnCpotri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1026,7 +1026,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 55, pointer = PFN_cusolverDnCpotrs)]
+    #[symbol(number = 55, pointer = PFN_cusolverDnCpotrs)]
     pub fn cusolverDnCpotrs(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1042,7 +1042,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 56, pointer = PFN_cusolverDnCpotrsBatched)]
+    #[symbol(number = 56, pointer = PFN_cusolverDnCpotrsBatched)]
     pub fn cusolverDnCpotrsBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1059,31 +1059,31 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 57, pointer = PFN_cusolverDnCreate)]
+    #[symbol(number = 57, pointer = PFN_cusolverDnCreate)]
     pub fn cusolverDnCreate(handle: *mut cusolverDnHandle_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 58, pointer = PFN_cusolverDnCreateGesvdjInfo)]
+    #[symbol(number = 58, pointer = PFN_cusolverDnCreateGesvdjInfo)]
     pub fn cusolverDnCreateGesvdjInfo(info: *mut gesvdjInfo_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 59, pointer = PFN_cusolverDnCreateParams)]
+    #[symbol(number = 59, pointer = PFN_cusolverDnCreateParams)]
     pub fn cusolverDnCreateParams(params: *mut cusolverDnParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 60, pointer = PFN_cusolverDnCreateSyevjInfo)]
+    #[symbol(number = 60, pointer = PFN_cusolverDnCreateSyevjInfo)]
     pub fn cusolverDnCreateSyevjInfo(info: *mut syevjInfo_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 61, pointer = PFN_cusolverDnCsytrf)]
+    #[symbol(number = 61, pointer = PFN_cusolverDnCsytrf)]
     pub fn cusolverDnCsytrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1099,7 +1099,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 62, pointer = PFN_cusolverDnCsytrf_bufferSize)]
+    #[symbol(number = 62, pointer = PFN_cusolverDnCsytrf_bufferSize)]
     pub fn cusolverDnCsytrf_bufferSize(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -1111,7 +1111,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 63, pointer = PFN_cusolverDnCsytri)]
+    #[symbol(number = 63, pointer = PFN_cusolverDnCsytri)]
     pub fn cusolverDnCsytri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1127,7 +1127,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 64, pointer = PFN_cusolverDnCsytri_bufferSize)]
+    #[symbol(number = 64, pointer = PFN_cusolverDnCsytri_bufferSize)]
     pub fn cusolverDnCsytri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1141,7 +1141,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 65, pointer = PFN_cusolverDnCungbr)]
+    #[symbol(number = 65, pointer = PFN_cusolverDnCungbr)]
     pub fn cusolverDnCungbr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1159,7 +1159,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 66, pointer = PFN_cusolverDnCungbr_bufferSize)]
+    #[symbol(number = 66, pointer = PFN_cusolverDnCungbr_bufferSize)]
     pub fn cusolverDnCungbr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1175,7 +1175,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 67, pointer = PFN_cusolverDnCungqr)]
+    #[symbol(number = 67, pointer = PFN_cusolverDnCungqr)]
     pub fn cusolverDnCungqr(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1192,7 +1192,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 68, pointer = PFN_cusolverDnCungqr_bufferSize)]
+    #[symbol(number = 68, pointer = PFN_cusolverDnCungqr_bufferSize)]
     pub fn cusolverDnCungqr_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1207,7 +1207,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 69, pointer = PFN_cusolverDnCungtr)]
+    #[symbol(number = 69, pointer = PFN_cusolverDnCungtr)]
     pub fn cusolverDnCungtr(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1223,7 +1223,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 70, pointer = PFN_cusolverDnCungtr_bufferSize)]
+    #[symbol(number = 70, pointer = PFN_cusolverDnCungtr_bufferSize)]
     pub fn cusolverDnCungtr_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -1237,7 +1237,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 71, pointer = PFN_cusolverDnCunmqr)]
+    #[symbol(number = 71, pointer = PFN_cusolverDnCunmqr)]
     pub fn cusolverDnCunmqr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1258,7 +1258,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 72, pointer = PFN_cusolverDnCunmqr_bufferSize)]
+    #[symbol(number = 72, pointer = PFN_cusolverDnCunmqr_bufferSize)]
     pub fn cusolverDnCunmqr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1277,7 +1277,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 73, pointer = PFN_cusolverDnCunmtr)]
+    #[symbol(number = 73, pointer = PFN_cusolverDnCunmtr)]
     pub fn cusolverDnCunmtr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1298,7 +1298,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 74, pointer = PFN_cusolverDnCunmtr_bufferSize)]
+    #[symbol(number = 74, pointer = PFN_cusolverDnCunmtr_bufferSize)]
     pub fn cusolverDnCunmtr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -1317,7 +1317,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 75, pointer = PFN_cusolverDnDBgels)]
+    #[symbol(number = 75, pointer = PFN_cusolverDnDBgels)]
     pub fn cusolverDnDBgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1338,7 +1338,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 76, pointer = PFN_cusolverDnDBgels_bufferSize)]
+    #[symbol(number = 76, pointer = PFN_cusolverDnDBgels_bufferSize)]
     pub fn cusolverDnDBgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1357,7 +1357,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 77, pointer = PFN_cusolverDnDBgesv)]
+    #[symbol(number = 77, pointer = PFN_cusolverDnDBgesv)]
     pub fn cusolverDnDBgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1378,7 +1378,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 78, pointer = PFN_cusolverDnDBgesv_bufferSize)]
+    #[symbol(number = 78, pointer = PFN_cusolverDnDBgesv_bufferSize)]
     pub fn cusolverDnDBgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1397,7 +1397,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 79, pointer = PFN_cusolverDnDDgels)]
+    #[symbol(number = 79, pointer = PFN_cusolverDnDDgels)]
     pub fn cusolverDnDDgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1418,7 +1418,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 80, pointer = PFN_cusolverDnDDgels_bufferSize)]
+    #[symbol(number = 80, pointer = PFN_cusolverDnDDgels_bufferSize)]
     pub fn cusolverDnDDgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1437,7 +1437,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 81, pointer = PFN_cusolverDnDDgesv)]
+    #[symbol(number = 81, pointer = PFN_cusolverDnDDgesv)]
     pub fn cusolverDnDDgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1458,7 +1458,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 82, pointer = PFN_cusolverDnDDgesv_bufferSize)]
+    #[symbol(number = 82, pointer = PFN_cusolverDnDDgesv_bufferSize)]
     pub fn cusolverDnDDgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1477,7 +1477,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 83, pointer = PFN_cusolverDnDHgels)]
+    #[symbol(number = 83, pointer = PFN_cusolverDnDHgels)]
     pub fn cusolverDnDHgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1498,7 +1498,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 84, pointer = PFN_cusolverDnDHgels_bufferSize)]
+    #[symbol(number = 84, pointer = PFN_cusolverDnDHgels_bufferSize)]
     pub fn cusolverDnDHgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1517,7 +1517,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 85, pointer = PFN_cusolverDnDHgesv)]
+    #[symbol(number = 85, pointer = PFN_cusolverDnDHgesv)]
     pub fn cusolverDnDHgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1538,7 +1538,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 86, pointer = PFN_cusolverDnDHgesv_bufferSize)]
+    #[symbol(number = 86, pointer = PFN_cusolverDnDHgesv_bufferSize)]
     pub fn cusolverDnDHgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1557,7 +1557,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 87, pointer = PFN_cusolverDnDSgels)]
+    #[symbol(number = 87, pointer = PFN_cusolverDnDSgels)]
     pub fn cusolverDnDSgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1578,7 +1578,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 88, pointer = PFN_cusolverDnDSgels_bufferSize)]
+    #[symbol(number = 88, pointer = PFN_cusolverDnDSgels_bufferSize)]
     pub fn cusolverDnDSgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1597,7 +1597,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 89, pointer = PFN_cusolverDnDSgesv)]
+    #[symbol(number = 89, pointer = PFN_cusolverDnDSgesv)]
     pub fn cusolverDnDSgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1618,7 +1618,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 90, pointer = PFN_cusolverDnDSgesv_bufferSize)]
+    #[symbol(number = 90, pointer = PFN_cusolverDnDSgesv_bufferSize)]
     pub fn cusolverDnDSgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1637,7 +1637,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 91, pointer = PFN_cusolverDnDXgels)]
+    #[symbol(number = 91, pointer = PFN_cusolverDnDXgels)]
     pub fn cusolverDnDXgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1658,7 +1658,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 92, pointer = PFN_cusolverDnDXgels_bufferSize)]
+    #[symbol(number = 92, pointer = PFN_cusolverDnDXgels_bufferSize)]
     pub fn cusolverDnDXgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -1677,7 +1677,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 93, pointer = PFN_cusolverDnDXgesv)]
+    #[symbol(number = 93, pointer = PFN_cusolverDnDXgesv)]
     pub fn cusolverDnDXgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1698,7 +1698,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 94, pointer = PFN_cusolverDnDXgesv_bufferSize)]
+    #[symbol(number = 94, pointer = PFN_cusolverDnDXgesv_bufferSize)]
     pub fn cusolverDnDXgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -1717,31 +1717,31 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 95, pointer = PFN_cusolverDnDestroy)]
+    #[symbol(number = 95, pointer = PFN_cusolverDnDestroy)]
     pub fn cusolverDnDestroy(handle: cusolverDnHandle_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 96, pointer = PFN_cusolverDnDestroyGesvdjInfo)]
+    #[symbol(number = 96, pointer = PFN_cusolverDnDestroyGesvdjInfo)]
     pub fn cusolverDnDestroyGesvdjInfo(info: gesvdjInfo_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 97, pointer = PFN_cusolverDnDestroyParams)]
+    #[symbol(number = 97, pointer = PFN_cusolverDnDestroyParams)]
     pub fn cusolverDnDestroyParams(params: cusolverDnParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 98, pointer = PFN_cusolverDnDestroySyevjInfo)]
+    #[symbol(number = 98, pointer = PFN_cusolverDnDestroySyevjInfo)]
     pub fn cusolverDnDestroySyevjInfo(info: syevjInfo_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 99, pointer = PFN_cusolverDnDgebrd)]
+    #[symbol(number = 99, pointer = PFN_cusolverDnDgebrd)]
     pub fn cusolverDnDgebrd(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1760,7 +1760,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 100, pointer = PFN_cusolverDnDgebrd_bufferSize)]
+    #[symbol(number = 100, pointer = PFN_cusolverDnDgebrd_bufferSize)]
     pub fn cusolverDnDgebrd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1771,7 +1771,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 101, pointer = PFN_cusolverDnDgeqrf)]
+    #[symbol(number = 101, pointer = PFN_cusolverDnDgeqrf)]
     pub fn cusolverDnDgeqrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1787,7 +1787,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 102, pointer = PFN_cusolverDnDgeqrf_bufferSize)]
+    #[symbol(number = 102, pointer = PFN_cusolverDnDgeqrf_bufferSize)]
     pub fn cusolverDnDgeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1800,7 +1800,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 103, pointer = PFN_cusolverDnDgesvd)]
+    #[symbol(number = 103, pointer = PFN_cusolverDnDgesvd)]
     pub fn cusolverDnDgesvd(
         handle: cusolverDnHandle_t,
         jobu: c_schar,
@@ -1823,7 +1823,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 104, pointer = PFN_cusolverDnDgesvd_bufferSize)]
+    #[symbol(number = 104, pointer = PFN_cusolverDnDgesvd_bufferSize)]
     pub fn cusolverDnDgesvd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1834,7 +1834,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 105, pointer = PFN_cusolverDnDgesvdaStridedBatched)]
+    #[symbol(number = 105, pointer = PFN_cusolverDnDgesvdaStridedBatched)]
     pub fn cusolverDnDgesvdaStridedBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1862,7 +1862,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 106, pointer = PFN_cusolverDnDgesvdaStridedBatched_bufferSize)]
+    #[symbol(number = 106, pointer = PFN_cusolverDnDgesvdaStridedBatched_bufferSize)]
     pub fn cusolverDnDgesvdaStridedBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1887,7 +1887,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 107, pointer = PFN_cusolverDnDgesvdj)]
+    #[symbol(number = 107, pointer = PFN_cusolverDnDgesvdj)]
     pub fn cusolverDnDgesvdj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1910,7 +1910,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 108, pointer = PFN_cusolverDnDgesvdjBatched)]
+    #[symbol(number = 108, pointer = PFN_cusolverDnDgesvdjBatched)]
     pub fn cusolverDnDgesvdjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1933,7 +1933,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 109, pointer = PFN_cusolverDnDgesvdjBatched_bufferSize)]
+    #[symbol(number = 109, pointer = PFN_cusolverDnDgesvdjBatched_bufferSize)]
     pub fn cusolverDnDgesvdjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1954,7 +1954,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 110, pointer = PFN_cusolverDnDgesvdj_bufferSize)]
+    #[symbol(number = 110, pointer = PFN_cusolverDnDgesvdj_bufferSize)]
     pub fn cusolverDnDgesvdj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -1975,7 +1975,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 111, pointer = PFN_cusolverDnDgetrf)]
+    #[symbol(number = 111, pointer = PFN_cusolverDnDgetrf)]
     pub fn cusolverDnDgetrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -1990,7 +1990,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 112, pointer = PFN_cusolverDnDgetrf_bufferSize)]
+    #[symbol(number = 112, pointer = PFN_cusolverDnDgetrf_bufferSize)]
     pub fn cusolverDnDgetrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -2003,7 +2003,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 113, pointer = PFN_cusolverDnDgetrs)]
+    #[symbol(number = 113, pointer = PFN_cusolverDnDgetrs)]
     pub fn cusolverDnDgetrs(
         handle: cusolverDnHandle_t,
         trans: cublasOperation_t,
@@ -2020,7 +2020,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 114, pointer = PFN_cusolverDnDlaswp)]
+    #[symbol(number = 114, pointer = PFN_cusolverDnDlaswp)]
     pub fn cusolverDnDlaswp(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -2035,7 +2035,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 115, pointer = PFN_cusolverDnDlauum)]
+    #[symbol(number = 115, pointer = PFN_cusolverDnDlauum)]
     pub fn cusolverDnDlauum(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2050,7 +2050,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 116, pointer = PFN_cusolverDnDlauum_bufferSize)]
+    #[symbol(number = 116, pointer = PFN_cusolverDnDlauum_bufferSize)]
     pub fn cusolverDnDlauum_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2063,7 +2063,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 117, pointer = PFN_cusolverDnDorgbr)]
+    #[symbol(number = 117, pointer = PFN_cusolverDnDorgbr)]
     pub fn cusolverDnDorgbr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2081,7 +2081,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 118, pointer = PFN_cusolverDnDorgbr_bufferSize)]
+    #[symbol(number = 118, pointer = PFN_cusolverDnDorgbr_bufferSize)]
     pub fn cusolverDnDorgbr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2097,7 +2097,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 119, pointer = PFN_cusolverDnDorgqr)]
+    #[symbol(number = 119, pointer = PFN_cusolverDnDorgqr)]
     pub fn cusolverDnDorgqr(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -2114,7 +2114,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 120, pointer = PFN_cusolverDnDorgqr_bufferSize)]
+    #[symbol(number = 120, pointer = PFN_cusolverDnDorgqr_bufferSize)]
     pub fn cusolverDnDorgqr_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -2129,7 +2129,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 121, pointer = PFN_cusolverDnDorgtr)]
+    #[symbol(number = 121, pointer = PFN_cusolverDnDorgtr)]
     pub fn cusolverDnDorgtr(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2145,7 +2145,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 122, pointer = PFN_cusolverDnDorgtr_bufferSize)]
+    #[symbol(number = 122, pointer = PFN_cusolverDnDorgtr_bufferSize)]
     pub fn cusolverDnDorgtr_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2159,7 +2159,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 123, pointer = PFN_cusolverDnDormqr)]
+    #[symbol(number = 123, pointer = PFN_cusolverDnDormqr)]
     pub fn cusolverDnDormqr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2180,7 +2180,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 124, pointer = PFN_cusolverDnDormqr_bufferSize)]
+    #[symbol(number = 124, pointer = PFN_cusolverDnDormqr_bufferSize)]
     pub fn cusolverDnDormqr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2199,7 +2199,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 125, pointer = PFN_cusolverDnDormtr)]
+    #[symbol(number = 125, pointer = PFN_cusolverDnDormtr)]
     pub fn cusolverDnDormtr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2220,7 +2220,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 126, pointer = PFN_cusolverDnDormtr_bufferSize)]
+    #[symbol(number = 126, pointer = PFN_cusolverDnDormtr_bufferSize)]
     pub fn cusolverDnDormtr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -2239,7 +2239,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 127, pointer = PFN_cusolverDnDpotrf)]
+    #[symbol(number = 127, pointer = PFN_cusolverDnDpotrf)]
     pub fn cusolverDnDpotrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2254,7 +2254,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 128, pointer = PFN_cusolverDnDpotrfBatched)]
+    #[symbol(number = 128, pointer = PFN_cusolverDnDpotrfBatched)]
     pub fn cusolverDnDpotrfBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2268,7 +2268,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 129, pointer = PFN_cusolverDnDpotrf_bufferSize)]
+    #[symbol(number = 129, pointer = PFN_cusolverDnDpotrf_bufferSize)]
     pub fn cusolverDnDpotrf_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2281,7 +2281,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 130, pointer = PFN_cusolverDnDpotri)]
+    #[symbol(number = 130, pointer = PFN_cusolverDnDpotri)]
     pub fn cusolverDnDpotri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2296,7 +2296,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 131, pointer = PFN_cusolverDnDpotri_bufferSize)]
+    #[symbol(number = 131, pointer = PFN_cusolverDnDpotri_bufferSize)]
     pub fn cusolverDnDpotri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2309,7 +2309,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 132, pointer = PFN_cusolverDnDpotrs)]
+    #[symbol(number = 132, pointer = PFN_cusolverDnDpotrs)]
     pub fn cusolverDnDpotrs(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2325,7 +2325,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 133, pointer = PFN_cusolverDnDpotrsBatched)]
+    #[symbol(number = 133, pointer = PFN_cusolverDnDpotrsBatched)]
     pub fn cusolverDnDpotrsBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2342,7 +2342,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 134, pointer = PFN_cusolverDnDsyevd)]
+    #[symbol(number = 134, pointer = PFN_cusolverDnDsyevd)]
     pub fn cusolverDnDsyevd(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2359,7 +2359,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 135, pointer = PFN_cusolverDnDsyevd_bufferSize)]
+    #[symbol(number = 135, pointer = PFN_cusolverDnDsyevd_bufferSize)]
     pub fn cusolverDnDsyevd_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2374,7 +2374,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 136, pointer = PFN_cusolverDnDsyevdx)]
+    #[symbol(number = 136, pointer = PFN_cusolverDnDsyevdx)]
     pub fn cusolverDnDsyevdx(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2397,7 +2397,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 137, pointer = PFN_cusolverDnDsyevdx_bufferSize)]
+    #[symbol(number = 137, pointer = PFN_cusolverDnDsyevdx_bufferSize)]
     pub fn cusolverDnDsyevdx_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2418,7 +2418,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 138, pointer = PFN_cusolverDnDsyevj)]
+    #[symbol(number = 138, pointer = PFN_cusolverDnDsyevj)]
     pub fn cusolverDnDsyevj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2436,7 +2436,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 139, pointer = PFN_cusolverDnDsyevjBatched)]
+    #[symbol(number = 139, pointer = PFN_cusolverDnDsyevjBatched)]
     pub fn cusolverDnDsyevjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2455,7 +2455,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 140, pointer = PFN_cusolverDnDsyevjBatched_bufferSize)]
+    #[symbol(number = 140, pointer = PFN_cusolverDnDsyevjBatched_bufferSize)]
     pub fn cusolverDnDsyevjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2472,7 +2472,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 141, pointer = PFN_cusolverDnDsyevj_bufferSize)]
+    #[symbol(number = 141, pointer = PFN_cusolverDnDsyevj_bufferSize)]
     pub fn cusolverDnDsyevj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -2488,7 +2488,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 142, pointer = PFN_cusolverDnDsygvd)]
+    #[symbol(number = 142, pointer = PFN_cusolverDnDsygvd)]
     pub fn cusolverDnDsygvd(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2508,7 +2508,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 143, pointer = PFN_cusolverDnDsygvd_bufferSize)]
+    #[symbol(number = 143, pointer = PFN_cusolverDnDsygvd_bufferSize)]
     pub fn cusolverDnDsygvd_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2526,7 +2526,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 144, pointer = PFN_cusolverDnDsygvdx)]
+    #[symbol(number = 144, pointer = PFN_cusolverDnDsygvdx)]
     pub fn cusolverDnDsygvdx(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2552,7 +2552,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 145, pointer = PFN_cusolverDnDsygvdx_bufferSize)]
+    #[symbol(number = 145, pointer = PFN_cusolverDnDsygvdx_bufferSize)]
     pub fn cusolverDnDsygvdx_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2576,7 +2576,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 146, pointer = PFN_cusolverDnDsygvj)]
+    #[symbol(number = 146, pointer = PFN_cusolverDnDsygvj)]
     pub fn cusolverDnDsygvj(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2597,7 +2597,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 147, pointer = PFN_cusolverDnDsygvj_bufferSize)]
+    #[symbol(number = 147, pointer = PFN_cusolverDnDsygvj_bufferSize)]
     pub fn cusolverDnDsygvj_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -2616,7 +2616,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 148, pointer = PFN_cusolverDnDsytrd)]
+    #[symbol(number = 148, pointer = PFN_cusolverDnDsytrd)]
     pub fn cusolverDnDsytrd(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2634,7 +2634,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 149, pointer = PFN_cusolverDnDsytrd_bufferSize)]
+    #[symbol(number = 149, pointer = PFN_cusolverDnDsytrd_bufferSize)]
     pub fn cusolverDnDsytrd_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2650,7 +2650,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 150, pointer = PFN_cusolverDnDsytrf)]
+    #[symbol(number = 150, pointer = PFN_cusolverDnDsytrf)]
     pub fn cusolverDnDsytrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2666,7 +2666,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 151, pointer = PFN_cusolverDnDsytrf_bufferSize)]
+    #[symbol(number = 151, pointer = PFN_cusolverDnDsytrf_bufferSize)]
     pub fn cusolverDnDsytrf_bufferSize(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -2678,7 +2678,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 152, pointer = PFN_cusolverDnDsytri)]
+    #[symbol(number = 152, pointer = PFN_cusolverDnDsytri)]
     pub fn cusolverDnDsytri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2694,7 +2694,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 153, pointer = PFN_cusolverDnDsytri_bufferSize)]
+    #[symbol(number = 153, pointer = PFN_cusolverDnDsytri_bufferSize)]
     pub fn cusolverDnDsytri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -2709,7 +2709,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 154, pointer = PFN_cusolverDnGeqrf)]
+    #[symbol(number = 154, pointer = PFN_cusolverDnGeqrf)]
     pub fn cusolverDnGeqrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2730,7 +2730,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 155, pointer = PFN_cusolverDnGeqrf_bufferSize)]
+    #[symbol(number = 155, pointer = PFN_cusolverDnGeqrf_bufferSize)]
     pub fn cusolverDnGeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2749,7 +2749,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 156, pointer = PFN_cusolverDnGesvd)]
+    #[symbol(number = 156, pointer = PFN_cusolverDnGesvd)]
     pub fn cusolverDnGesvd(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2778,7 +2778,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 157, pointer = PFN_cusolverDnGesvd_bufferSize)]
+    #[symbol(number = 157, pointer = PFN_cusolverDnGesvd_bufferSize)]
     pub fn cusolverDnGesvd_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2804,14 +2804,14 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 158, pointer = PFN_cusolverDnGetStream)]
+    #[symbol(number = 158, pointer = PFN_cusolverDnGetStream)]
     pub fn cusolverDnGetStream(handle: cusolverDnHandle_t, streamId: *mut cudaStream_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 159, pointer = PFN_cusolverDnGetrf)]
+    #[symbol(number = 159, pointer = PFN_cusolverDnGetrf)]
     pub fn cusolverDnGetrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2831,7 +2831,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 160, pointer = PFN_cusolverDnGetrf_bufferSize)]
+    #[symbol(number = 160, pointer = PFN_cusolverDnGetrf_bufferSize)]
     pub fn cusolverDnGetrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2848,7 +2848,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 161, pointer = PFN_cusolverDnGetrs)]
+    #[symbol(number = 161, pointer = PFN_cusolverDnGetrs)]
     pub fn cusolverDnGetrs(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -2868,19 +2868,19 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 162, pointer = PFN_cusolverDnIRSInfosCreate)]
+    #[symbol(number = 162, pointer = PFN_cusolverDnIRSInfosCreate)]
     pub fn cusolverDnIRSInfosCreate(infos_ptr: *mut cusolverDnIRSInfos_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 163, pointer = PFN_cusolverDnIRSInfosDestroy)]
+    #[symbol(number = 163, pointer = PFN_cusolverDnIRSInfosDestroy)]
     pub fn cusolverDnIRSInfosDestroy(infos: cusolverDnIRSInfos_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 164, pointer = PFN_cusolverDnIRSInfosGetMaxIters)]
+    #[symbol(number = 164, pointer = PFN_cusolverDnIRSInfosGetMaxIters)]
     pub fn cusolverDnIRSInfosGetMaxIters(
         infos: cusolverDnIRSInfos_t,
         maxiters: *mut cusolver_int_t,
@@ -2889,7 +2889,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 165, pointer = PFN_cusolverDnIRSInfosGetNiters)]
+    #[symbol(number = 165, pointer = PFN_cusolverDnIRSInfosGetNiters)]
     pub fn cusolverDnIRSInfosGetNiters(
         infos: cusolverDnIRSInfos_t,
         niters: *mut cusolver_int_t,
@@ -2898,7 +2898,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 166, pointer = PFN_cusolverDnIRSInfosGetOuterNiters)]
+    #[symbol(number = 166, pointer = PFN_cusolverDnIRSInfosGetOuterNiters)]
     pub fn cusolverDnIRSInfosGetOuterNiters(
         infos: cusolverDnIRSInfos_t,
         outer_niters: *mut cusolver_int_t,
@@ -2907,7 +2907,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 167, pointer = PFN_cusolverDnIRSInfosGetResidualHistory)]
+    #[symbol(number = 167, pointer = PFN_cusolverDnIRSInfosGetResidualHistory)]
     pub fn cusolverDnIRSInfosGetResidualHistory(
         infos: cusolverDnIRSInfos_t,
         residual_history: *mut *mut c_void,
@@ -2916,37 +2916,37 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 168, pointer = PFN_cusolverDnIRSInfosRequestResidual)]
+    #[symbol(number = 168, pointer = PFN_cusolverDnIRSInfosRequestResidual)]
     pub fn cusolverDnIRSInfosRequestResidual(infos: cusolverDnIRSInfos_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 169, pointer = PFN_cusolverDnIRSParamsCreate)]
+    #[symbol(number = 169, pointer = PFN_cusolverDnIRSParamsCreate)]
     pub fn cusolverDnIRSParamsCreate(params_ptr: *mut cusolverDnIRSParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 170, pointer = PFN_cusolverDnIRSParamsDestroy)]
+    #[symbol(number = 170, pointer = PFN_cusolverDnIRSParamsDestroy)]
     pub fn cusolverDnIRSParamsDestroy(params: cusolverDnIRSParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 171, pointer = PFN_cusolverDnIRSParamsDisableFallback)]
+    #[symbol(number = 171, pointer = PFN_cusolverDnIRSParamsDisableFallback)]
     pub fn cusolverDnIRSParamsDisableFallback(params: cusolverDnIRSParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 172, pointer = PFN_cusolverDnIRSParamsEnableFallback)]
+    #[symbol(number = 172, pointer = PFN_cusolverDnIRSParamsEnableFallback)]
     pub fn cusolverDnIRSParamsEnableFallback(params: cusolverDnIRSParams_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 173, pointer = PFN_cusolverDnIRSParamsGetMaxIters)]
+    #[symbol(number = 173, pointer = PFN_cusolverDnIRSParamsGetMaxIters)]
     pub fn cusolverDnIRSParamsGetMaxIters(
         params: cusolverDnIRSParams_t,
         maxiters: *mut cusolver_int_t,
@@ -2955,7 +2955,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 174, pointer = PFN_cusolverDnIRSParamsSetMaxIters)]
+    #[symbol(number = 174, pointer = PFN_cusolverDnIRSParamsSetMaxIters)]
     pub fn cusolverDnIRSParamsSetMaxIters(
         params: cusolverDnIRSParams_t,
         maxiters: cusolver_int_t,
@@ -2964,7 +2964,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 175, pointer = PFN_cusolverDnIRSParamsSetMaxItersInner)]
+    #[symbol(number = 175, pointer = PFN_cusolverDnIRSParamsSetMaxItersInner)]
     pub fn cusolverDnIRSParamsSetMaxItersInner(
         params: cusolverDnIRSParams_t,
         maxiters_inner: cusolver_int_t,
@@ -2973,7 +2973,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 176, pointer = PFN_cusolverDnIRSParamsSetRefinementSolver)]
+    #[symbol(number = 176, pointer = PFN_cusolverDnIRSParamsSetRefinementSolver)]
     pub fn cusolverDnIRSParamsSetRefinementSolver(
         params: cusolverDnIRSParams_t,
         refinement_solver: cusolverIRSRefinement_t,
@@ -2982,7 +2982,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 177, pointer = PFN_cusolverDnIRSParamsSetSolverLowestPrecision)]
+    #[symbol(number = 177, pointer = PFN_cusolverDnIRSParamsSetSolverLowestPrecision)]
     pub fn cusolverDnIRSParamsSetSolverLowestPrecision(
         params: cusolverDnIRSParams_t,
         solver_lowest_precision: cusolverPrecType_t,
@@ -2991,7 +2991,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 178, pointer = PFN_cusolverDnIRSParamsSetSolverMainPrecision)]
+    #[symbol(number = 178, pointer = PFN_cusolverDnIRSParamsSetSolverMainPrecision)]
     pub fn cusolverDnIRSParamsSetSolverMainPrecision(
         params: cusolverDnIRSParams_t,
         solver_main_precision: cusolverPrecType_t,
@@ -3000,7 +3000,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 179, pointer = PFN_cusolverDnIRSParamsSetSolverPrecisions)]
+    #[symbol(number = 179, pointer = PFN_cusolverDnIRSParamsSetSolverPrecisions)]
     pub fn cusolverDnIRSParamsSetSolverPrecisions(
         params: cusolverDnIRSParams_t,
         solver_main_precision: cusolverPrecType_t,
@@ -3010,19 +3010,19 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 180, pointer = PFN_cusolverDnIRSParamsSetTol)]
+    #[symbol(number = 180, pointer = PFN_cusolverDnIRSParamsSetTol)]
     pub fn cusolverDnIRSParamsSetTol(params: cusolverDnIRSParams_t, val: f64) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 181, pointer = PFN_cusolverDnIRSParamsSetTolInner)]
+    #[symbol(number = 181, pointer = PFN_cusolverDnIRSParamsSetTolInner)]
     pub fn cusolverDnIRSParamsSetTolInner(params: cusolverDnIRSParams_t, val: f64) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 182, pointer = PFN_cusolverDnIRSXgels)]
+    #[symbol(number = 182, pointer = PFN_cusolverDnIRSXgels)]
     pub fn cusolverDnIRSXgels(
         handle: cusolverDnHandle_t,
         gels_irs_params: cusolverDnIRSParams_t,
@@ -3045,7 +3045,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 183, pointer = PFN_cusolverDnIRSXgels_bufferSize)]
+    #[symbol(number = 183, pointer = PFN_cusolverDnIRSXgels_bufferSize)]
     pub fn cusolverDnIRSXgels_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnIRSParams_t,
@@ -3058,7 +3058,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 184, pointer = PFN_cusolverDnIRSXgesv)]
+    #[symbol(number = 184, pointer = PFN_cusolverDnIRSXgesv)]
     pub fn cusolverDnIRSXgesv(
         handle: cusolverDnHandle_t,
         gesv_irs_params: cusolverDnIRSParams_t,
@@ -3080,7 +3080,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 185, pointer = PFN_cusolverDnIRSXgesv_bufferSize)]
+    #[symbol(number = 185, pointer = PFN_cusolverDnIRSXgesv_bufferSize)]
     pub fn cusolverDnIRSXgesv_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnIRSParams_t,
@@ -3092,44 +3092,44 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 186, pointer = PFN_cusolverDnLoggerForceDisable)]
+    #[symbol(number = 186, pointer = PFN_cusolverDnLoggerForceDisable)]
     pub fn cusolverDnLoggerForceDisable() -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 187, pointer = PFN_cusolverDnLoggerOpenFile)]
+    #[symbol(number = 187, pointer = PFN_cusolverDnLoggerOpenFile)]
     pub fn cusolverDnLoggerOpenFile(logFile: *const c_char) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 188, pointer = PFN_cusolverDnLoggerSetCallback)]
+    #[symbol(number = 188, pointer = PFN_cusolverDnLoggerSetCallback)]
     pub fn cusolverDnLoggerSetCallback(callback: cusolverDnLoggerCallback_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 189, pointer = PFN_cusolverDnLoggerSetFile)]
+    #[symbol(number = 189, pointer = PFN_cusolverDnLoggerSetFile)]
     pub fn cusolverDnLoggerSetFile(file: *mut FILE) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 190, pointer = PFN_cusolverDnLoggerSetLevel)]
+    #[symbol(number = 190, pointer = PFN_cusolverDnLoggerSetLevel)]
     pub fn cusolverDnLoggerSetLevel(level: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 191, pointer = PFN_cusolverDnLoggerSetMask)]
+    #[symbol(number = 191, pointer = PFN_cusolverDnLoggerSetMask)]
     pub fn cusolverDnLoggerSetMask(mask: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4. Deprecated. Retired: the last release that is known to have it is
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 192, pointer = PFN_cusolverDnPotrf)]
+    #[symbol(number = 192, pointer = PFN_cusolverDnPotrf)]
     pub fn cusolverDnPotrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -3148,7 +3148,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 193, pointer = PFN_cusolverDnPotrf_bufferSize)]
+    #[symbol(number = 193, pointer = PFN_cusolverDnPotrf_bufferSize)]
     pub fn cusolverDnPotrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -3165,7 +3165,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 194, pointer = PFN_cusolverDnPotrs)]
+    #[symbol(number = 194, pointer = PFN_cusolverDnPotrs)]
     pub fn cusolverDnPotrs(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -3184,7 +3184,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 195, pointer = PFN_cusolverDnSBgels)]
+    #[symbol(number = 195, pointer = PFN_cusolverDnSBgels)]
     pub fn cusolverDnSBgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3205,7 +3205,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 196, pointer = PFN_cusolverDnSBgels_bufferSize)]
+    #[symbol(number = 196, pointer = PFN_cusolverDnSBgels_bufferSize)]
     pub fn cusolverDnSBgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3224,7 +3224,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 197, pointer = PFN_cusolverDnSBgesv)]
+    #[symbol(number = 197, pointer = PFN_cusolverDnSBgesv)]
     pub fn cusolverDnSBgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3245,7 +3245,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 198, pointer = PFN_cusolverDnSBgesv_bufferSize)]
+    #[symbol(number = 198, pointer = PFN_cusolverDnSBgesv_bufferSize)]
     pub fn cusolverDnSBgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3264,7 +3264,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 199, pointer = PFN_cusolverDnSHgels)]
+    #[symbol(number = 199, pointer = PFN_cusolverDnSHgels)]
     pub fn cusolverDnSHgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3285,7 +3285,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 200, pointer = PFN_cusolverDnSHgels_bufferSize)]
+    #[symbol(number = 200, pointer = PFN_cusolverDnSHgels_bufferSize)]
     pub fn cusolverDnSHgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3304,7 +3304,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 201, pointer = PFN_cusolverDnSHgesv)]
+    #[symbol(number = 201, pointer = PFN_cusolverDnSHgesv)]
     pub fn cusolverDnSHgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3325,7 +3325,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 202, pointer = PFN_cusolverDnSHgesv_bufferSize)]
+    #[symbol(number = 202, pointer = PFN_cusolverDnSHgesv_bufferSize)]
     pub fn cusolverDnSHgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3344,7 +3344,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 203, pointer = PFN_cusolverDnSSgels)]
+    #[symbol(number = 203, pointer = PFN_cusolverDnSSgels)]
     pub fn cusolverDnSSgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3365,7 +3365,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 204, pointer = PFN_cusolverDnSSgels_bufferSize)]
+    #[symbol(number = 204, pointer = PFN_cusolverDnSSgels_bufferSize)]
     pub fn cusolverDnSSgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3384,7 +3384,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 205, pointer = PFN_cusolverDnSSgesv)]
+    #[symbol(number = 205, pointer = PFN_cusolverDnSSgesv)]
     pub fn cusolverDnSSgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3405,7 +3405,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 206, pointer = PFN_cusolverDnSSgesv_bufferSize)]
+    #[symbol(number = 206, pointer = PFN_cusolverDnSSgesv_bufferSize)]
     pub fn cusolverDnSSgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3424,7 +3424,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 207, pointer = PFN_cusolverDnSXgels)]
+    #[symbol(number = 207, pointer = PFN_cusolverDnSXgels)]
     pub fn cusolverDnSXgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3445,7 +3445,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 208, pointer = PFN_cusolverDnSXgels_bufferSize)]
+    #[symbol(number = 208, pointer = PFN_cusolverDnSXgels_bufferSize)]
     pub fn cusolverDnSXgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -3464,7 +3464,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 209, pointer = PFN_cusolverDnSXgesv)]
+    #[symbol(number = 209, pointer = PFN_cusolverDnSXgesv)]
     pub fn cusolverDnSXgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3485,7 +3485,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 210, pointer = PFN_cusolverDnSXgesv_bufferSize)]
+    #[symbol(number = 210, pointer = PFN_cusolverDnSXgesv_bufferSize)]
     pub fn cusolverDnSXgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -3504,7 +3504,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 211, pointer = PFN_cusolverDnSetAdvOptions)]
+    #[symbol(number = 211, pointer = PFN_cusolverDnSetAdvOptions)]
     pub fn cusolverDnSetAdvOptions(
         params: cusolverDnParams_t,
         function: cusolverDnFunction_t,
@@ -3514,13 +3514,13 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 212, pointer = PFN_cusolverDnSetStream)]
+    #[symbol(number = 212, pointer = PFN_cusolverDnSetStream)]
     pub fn cusolverDnSetStream(handle: cusolverDnHandle_t, streamId: cudaStream_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 213, pointer = PFN_cusolverDnSgebrd)]
+    #[symbol(number = 213, pointer = PFN_cusolverDnSgebrd)]
     pub fn cusolverDnSgebrd(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3539,7 +3539,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 214, pointer = PFN_cusolverDnSgebrd_bufferSize)]
+    #[symbol(number = 214, pointer = PFN_cusolverDnSgebrd_bufferSize)]
     pub fn cusolverDnSgebrd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3550,7 +3550,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 215, pointer = PFN_cusolverDnSgeqrf)]
+    #[symbol(number = 215, pointer = PFN_cusolverDnSgeqrf)]
     pub fn cusolverDnSgeqrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3566,7 +3566,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 216, pointer = PFN_cusolverDnSgeqrf_bufferSize)]
+    #[symbol(number = 216, pointer = PFN_cusolverDnSgeqrf_bufferSize)]
     pub fn cusolverDnSgeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3579,7 +3579,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 217, pointer = PFN_cusolverDnSgesvd)]
+    #[symbol(number = 217, pointer = PFN_cusolverDnSgesvd)]
     pub fn cusolverDnSgesvd(
         handle: cusolverDnHandle_t,
         jobu: c_schar,
@@ -3602,7 +3602,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 218, pointer = PFN_cusolverDnSgesvd_bufferSize)]
+    #[symbol(number = 218, pointer = PFN_cusolverDnSgesvd_bufferSize)]
     pub fn cusolverDnSgesvd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3613,7 +3613,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 219, pointer = PFN_cusolverDnSgesvdaStridedBatched)]
+    #[symbol(number = 219, pointer = PFN_cusolverDnSgesvdaStridedBatched)]
     pub fn cusolverDnSgesvdaStridedBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3641,7 +3641,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 220, pointer = PFN_cusolverDnSgesvdaStridedBatched_bufferSize)]
+    #[symbol(number = 220, pointer = PFN_cusolverDnSgesvdaStridedBatched_bufferSize)]
     pub fn cusolverDnSgesvdaStridedBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3666,7 +3666,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 221, pointer = PFN_cusolverDnSgesvdj)]
+    #[symbol(number = 221, pointer = PFN_cusolverDnSgesvdj)]
     pub fn cusolverDnSgesvdj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3689,7 +3689,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 222, pointer = PFN_cusolverDnSgesvdjBatched)]
+    #[symbol(number = 222, pointer = PFN_cusolverDnSgesvdjBatched)]
     pub fn cusolverDnSgesvdjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3712,7 +3712,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 223, pointer = PFN_cusolverDnSgesvdjBatched_bufferSize)]
+    #[symbol(number = 223, pointer = PFN_cusolverDnSgesvdjBatched_bufferSize)]
     pub fn cusolverDnSgesvdjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3733,7 +3733,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 224, pointer = PFN_cusolverDnSgesvdj_bufferSize)]
+    #[symbol(number = 224, pointer = PFN_cusolverDnSgesvdj_bufferSize)]
     pub fn cusolverDnSgesvdj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -3754,7 +3754,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 225, pointer = PFN_cusolverDnSgetrf)]
+    #[symbol(number = 225, pointer = PFN_cusolverDnSgetrf)]
     pub fn cusolverDnSgetrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3769,7 +3769,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 226, pointer = PFN_cusolverDnSgetrf_bufferSize)]
+    #[symbol(number = 226, pointer = PFN_cusolverDnSgetrf_bufferSize)]
     pub fn cusolverDnSgetrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3782,7 +3782,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 227, pointer = PFN_cusolverDnSgetrs)]
+    #[symbol(number = 227, pointer = PFN_cusolverDnSgetrs)]
     pub fn cusolverDnSgetrs(
         handle: cusolverDnHandle_t,
         trans: cublasOperation_t,
@@ -3799,7 +3799,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 228, pointer = PFN_cusolverDnSlaswp)]
+    #[symbol(number = 228, pointer = PFN_cusolverDnSlaswp)]
     pub fn cusolverDnSlaswp(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -3814,7 +3814,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 229, pointer = PFN_cusolverDnSlauum)]
+    #[symbol(number = 229, pointer = PFN_cusolverDnSlauum)]
     pub fn cusolverDnSlauum(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -3829,7 +3829,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 230, pointer = PFN_cusolverDnSlauum_bufferSize)]
+    #[symbol(number = 230, pointer = PFN_cusolverDnSlauum_bufferSize)]
     pub fn cusolverDnSlauum_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -3842,7 +3842,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 231, pointer = PFN_cusolverDnSorgbr)]
+    #[symbol(number = 231, pointer = PFN_cusolverDnSorgbr)]
     pub fn cusolverDnSorgbr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -3860,7 +3860,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 232, pointer = PFN_cusolverDnSorgbr_bufferSize)]
+    #[symbol(number = 232, pointer = PFN_cusolverDnSorgbr_bufferSize)]
     pub fn cusolverDnSorgbr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -3876,7 +3876,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 233, pointer = PFN_cusolverDnSorgqr)]
+    #[symbol(number = 233, pointer = PFN_cusolverDnSorgqr)]
     pub fn cusolverDnSorgqr(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3893,7 +3893,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 234, pointer = PFN_cusolverDnSorgqr_bufferSize)]
+    #[symbol(number = 234, pointer = PFN_cusolverDnSorgqr_bufferSize)]
     pub fn cusolverDnSorgqr_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -3908,7 +3908,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 235, pointer = PFN_cusolverDnSorgtr)]
+    #[symbol(number = 235, pointer = PFN_cusolverDnSorgtr)]
     pub fn cusolverDnSorgtr(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -3924,7 +3924,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 236, pointer = PFN_cusolverDnSorgtr_bufferSize)]
+    #[symbol(number = 236, pointer = PFN_cusolverDnSorgtr_bufferSize)]
     pub fn cusolverDnSorgtr_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -3938,7 +3938,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 237, pointer = PFN_cusolverDnSormqr)]
+    #[symbol(number = 237, pointer = PFN_cusolverDnSormqr)]
     pub fn cusolverDnSormqr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -3959,7 +3959,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 238, pointer = PFN_cusolverDnSormqr_bufferSize)]
+    #[symbol(number = 238, pointer = PFN_cusolverDnSormqr_bufferSize)]
     pub fn cusolverDnSormqr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -3978,7 +3978,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 239, pointer = PFN_cusolverDnSormtr)]
+    #[symbol(number = 239, pointer = PFN_cusolverDnSormtr)]
     pub fn cusolverDnSormtr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -3999,7 +3999,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 240, pointer = PFN_cusolverDnSormtr_bufferSize)]
+    #[symbol(number = 240, pointer = PFN_cusolverDnSormtr_bufferSize)]
     pub fn cusolverDnSormtr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -4018,7 +4018,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 241, pointer = PFN_cusolverDnSpotrf)]
+    #[symbol(number = 241, pointer = PFN_cusolverDnSpotrf)]
     pub fn cusolverDnSpotrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4033,7 +4033,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 242, pointer = PFN_cusolverDnSpotrfBatched)]
+    #[symbol(number = 242, pointer = PFN_cusolverDnSpotrfBatched)]
     pub fn cusolverDnSpotrfBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4047,7 +4047,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 243, pointer = PFN_cusolverDnSpotrf_bufferSize)]
+    #[symbol(number = 243, pointer = PFN_cusolverDnSpotrf_bufferSize)]
     pub fn cusolverDnSpotrf_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4060,7 +4060,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 244, pointer = PFN_cusolverDnSpotri)]
+    #[symbol(number = 244, pointer = PFN_cusolverDnSpotri)]
     pub fn cusolverDnSpotri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4075,7 +4075,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 245, pointer = PFN_cusolverDnSpotri_bufferSize)]
+    #[symbol(number = 245, pointer = PFN_cusolverDnSpotri_bufferSize)]
     pub fn cusolverDnSpotri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4088,7 +4088,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 246, pointer = PFN_cusolverDnSpotrs)]
+    #[symbol(number = 246, pointer = PFN_cusolverDnSpotrs)]
     pub fn cusolverDnSpotrs(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4104,7 +4104,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 247, pointer = PFN_cusolverDnSpotrsBatched)]
+    #[symbol(number = 247, pointer = PFN_cusolverDnSpotrsBatched)]
     pub fn cusolverDnSpotrsBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4121,7 +4121,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 248, pointer = PFN_cusolverDnSsyevd)]
+    #[symbol(number = 248, pointer = PFN_cusolverDnSsyevd)]
     pub fn cusolverDnSsyevd(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4138,7 +4138,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 249, pointer = PFN_cusolverDnSsyevd_bufferSize)]
+    #[symbol(number = 249, pointer = PFN_cusolverDnSsyevd_bufferSize)]
     pub fn cusolverDnSsyevd_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4153,7 +4153,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 250, pointer = PFN_cusolverDnSsyevdx)]
+    #[symbol(number = 250, pointer = PFN_cusolverDnSsyevdx)]
     pub fn cusolverDnSsyevdx(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4176,7 +4176,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 251, pointer = PFN_cusolverDnSsyevdx_bufferSize)]
+    #[symbol(number = 251, pointer = PFN_cusolverDnSsyevdx_bufferSize)]
     pub fn cusolverDnSsyevdx_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4197,7 +4197,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 252, pointer = PFN_cusolverDnSsyevj)]
+    #[symbol(number = 252, pointer = PFN_cusolverDnSsyevj)]
     pub fn cusolverDnSsyevj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4215,7 +4215,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 253, pointer = PFN_cusolverDnSsyevjBatched)]
+    #[symbol(number = 253, pointer = PFN_cusolverDnSsyevjBatched)]
     pub fn cusolverDnSsyevjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4234,7 +4234,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 254, pointer = PFN_cusolverDnSsyevjBatched_bufferSize)]
+    #[symbol(number = 254, pointer = PFN_cusolverDnSsyevjBatched_bufferSize)]
     pub fn cusolverDnSsyevjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4251,7 +4251,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 255, pointer = PFN_cusolverDnSsyevj_bufferSize)]
+    #[symbol(number = 255, pointer = PFN_cusolverDnSsyevj_bufferSize)]
     pub fn cusolverDnSsyevj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -4267,7 +4267,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 256, pointer = PFN_cusolverDnSsygvd)]
+    #[symbol(number = 256, pointer = PFN_cusolverDnSsygvd)]
     pub fn cusolverDnSsygvd(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4287,7 +4287,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 257, pointer = PFN_cusolverDnSsygvd_bufferSize)]
+    #[symbol(number = 257, pointer = PFN_cusolverDnSsygvd_bufferSize)]
     pub fn cusolverDnSsygvd_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4305,7 +4305,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 258, pointer = PFN_cusolverDnSsygvdx)]
+    #[symbol(number = 258, pointer = PFN_cusolverDnSsygvdx)]
     pub fn cusolverDnSsygvdx(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4331,7 +4331,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 259, pointer = PFN_cusolverDnSsygvdx_bufferSize)]
+    #[symbol(number = 259, pointer = PFN_cusolverDnSsygvdx_bufferSize)]
     pub fn cusolverDnSsygvdx_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4355,7 +4355,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 260, pointer = PFN_cusolverDnSsygvj)]
+    #[symbol(number = 260, pointer = PFN_cusolverDnSsygvj)]
     pub fn cusolverDnSsygvj(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4376,7 +4376,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 261, pointer = PFN_cusolverDnSsygvj_bufferSize)]
+    #[symbol(number = 261, pointer = PFN_cusolverDnSsygvj_bufferSize)]
     pub fn cusolverDnSsygvj_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -4395,7 +4395,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 262, pointer = PFN_cusolverDnSsytrd)]
+    #[symbol(number = 262, pointer = PFN_cusolverDnSsytrd)]
     pub fn cusolverDnSsytrd(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4413,7 +4413,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 263, pointer = PFN_cusolverDnSsytrd_bufferSize)]
+    #[symbol(number = 263, pointer = PFN_cusolverDnSsytrd_bufferSize)]
     pub fn cusolverDnSsytrd_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4429,7 +4429,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 264, pointer = PFN_cusolverDnSsytrf)]
+    #[symbol(number = 264, pointer = PFN_cusolverDnSsytrf)]
     pub fn cusolverDnSsytrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4445,7 +4445,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 265, pointer = PFN_cusolverDnSsytrf_bufferSize)]
+    #[symbol(number = 265, pointer = PFN_cusolverDnSsytrf_bufferSize)]
     pub fn cusolverDnSsytrf_bufferSize(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -4457,7 +4457,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 266, pointer = PFN_cusolverDnSsytri)]
+    #[symbol(number = 266, pointer = PFN_cusolverDnSsytri)]
     pub fn cusolverDnSsytri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4473,7 +4473,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 267, pointer = PFN_cusolverDnSsytri_bufferSize)]
+    #[symbol(number = 267, pointer = PFN_cusolverDnSsytri_bufferSize)]
     pub fn cusolverDnSsytri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -4488,7 +4488,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 268, pointer = PFN_cusolverDnSyevd)]
+    #[symbol(number = 268, pointer = PFN_cusolverDnSyevd)]
     pub fn cusolverDnSyevd(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4510,7 +4510,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 269, pointer = PFN_cusolverDnSyevd_bufferSize)]
+    #[symbol(number = 269, pointer = PFN_cusolverDnSyevd_bufferSize)]
     pub fn cusolverDnSyevd_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4530,7 +4530,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 270, pointer = PFN_cusolverDnSyevdx)]
+    #[symbol(number = 270, pointer = PFN_cusolverDnSyevdx)]
     pub fn cusolverDnSyevdx(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4558,7 +4558,7 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 271, pointer = PFN_cusolverDnSyevdx_bufferSize)]
+    #[symbol(number = 271, pointer = PFN_cusolverDnSyevdx_bufferSize)]
     pub fn cusolverDnSyevdx_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4583,7 +4583,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 272, pointer = PFN_cusolverDnXgeqrf)]
+    #[symbol(number = 272, pointer = PFN_cusolverDnXgeqrf)]
     pub fn cusolverDnXgeqrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4605,7 +4605,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 273, pointer = PFN_cusolverDnXgeqrf_bufferSize)]
+    #[symbol(number = 273, pointer = PFN_cusolverDnXgeqrf_bufferSize)]
     pub fn cusolverDnXgeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4624,7 +4624,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 274, pointer = PFN_cusolverDnXgesvd)]
+    #[symbol(number = 274, pointer = PFN_cusolverDnXgesvd)]
     pub fn cusolverDnXgesvd(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4654,7 +4654,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 275, pointer = PFN_cusolverDnXgesvd_bufferSize)]
+    #[symbol(number = 275, pointer = PFN_cusolverDnXgesvd_bufferSize)]
     pub fn cusolverDnXgesvd_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4681,7 +4681,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 276, pointer = PFN_cusolverDnXgesvdjGetResidual)]
+    #[symbol(number = 276, pointer = PFN_cusolverDnXgesvdjGetResidual)]
     pub fn cusolverDnXgesvdjGetResidual(
         handle: cusolverDnHandle_t,
         info: gesvdjInfo_t,
@@ -4691,7 +4691,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 277, pointer = PFN_cusolverDnXgesvdjGetSweeps)]
+    #[symbol(number = 277, pointer = PFN_cusolverDnXgesvdjGetSweeps)]
     pub fn cusolverDnXgesvdjGetSweeps(
         handle: cusolverDnHandle_t,
         info: gesvdjInfo_t,
@@ -4701,25 +4701,25 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 278, pointer = PFN_cusolverDnXgesvdjSetMaxSweeps)]
+    #[symbol(number = 278, pointer = PFN_cusolverDnXgesvdjSetMaxSweeps)]
     pub fn cusolverDnXgesvdjSetMaxSweeps(info: gesvdjInfo_t, max_sweeps: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 279, pointer = PFN_cusolverDnXgesvdjSetSortEig)]
+    #[symbol(number = 279, pointer = PFN_cusolverDnXgesvdjSetSortEig)]
     pub fn cusolverDnXgesvdjSetSortEig(info: gesvdjInfo_t, sort_svd: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 280, pointer = PFN_cusolverDnXgesvdjSetTolerance)]
+    #[symbol(number = 280, pointer = PFN_cusolverDnXgesvdjSetTolerance)]
     pub fn cusolverDnXgesvdjSetTolerance(info: gesvdjInfo_t, tolerance: f64) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 281, pointer = PFN_cusolverDnXgesvdp)]
+    #[symbol(number = 281, pointer = PFN_cusolverDnXgesvdp)]
     pub fn cusolverDnXgesvdp(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4750,7 +4750,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 282, pointer = PFN_cusolverDnXgesvdp_bufferSize)]
+    #[symbol(number = 282, pointer = PFN_cusolverDnXgesvdp_bufferSize)]
     pub fn cusolverDnXgesvdp_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4777,7 +4777,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 283, pointer = PFN_cusolverDnXgesvdr)]
+    #[symbol(number = 283, pointer = PFN_cusolverDnXgesvdr)]
     pub fn cusolverDnXgesvdr(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4810,7 +4810,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 284, pointer = PFN_cusolverDnXgesvdr_bufferSize)]
+    #[symbol(number = 284, pointer = PFN_cusolverDnXgesvdr_bufferSize)]
     pub fn cusolverDnXgesvdr_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4840,7 +4840,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 285, pointer = PFN_cusolverDnXgetrf)]
+    #[symbol(number = 285, pointer = PFN_cusolverDnXgetrf)]
     pub fn cusolverDnXgetrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4861,7 +4861,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 286, pointer = PFN_cusolverDnXgetrf_bufferSize)]
+    #[symbol(number = 286, pointer = PFN_cusolverDnXgetrf_bufferSize)]
     pub fn cusolverDnXgetrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4878,7 +4878,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 287, pointer = PFN_cusolverDnXgetrs)]
+    #[symbol(number = 287, pointer = PFN_cusolverDnXgetrs)]
     pub fn cusolverDnXgetrs(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4898,7 +4898,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 288, pointer = PFN_cusolverDnXpotrf)]
+    #[symbol(number = 288, pointer = PFN_cusolverDnXpotrf)]
     pub fn cusolverDnXpotrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4918,7 +4918,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 289, pointer = PFN_cusolverDnXpotrf_bufferSize)]
+    #[symbol(number = 289, pointer = PFN_cusolverDnXpotrf_bufferSize)]
     pub fn cusolverDnXpotrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4935,7 +4935,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 290, pointer = PFN_cusolverDnXpotrs)]
+    #[symbol(number = 290, pointer = PFN_cusolverDnXpotrs)]
     pub fn cusolverDnXpotrs(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4954,7 +4954,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 291, pointer = PFN_cusolverDnXsyevd)]
+    #[symbol(number = 291, pointer = PFN_cusolverDnXsyevd)]
     pub fn cusolverDnXsyevd(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4977,7 +4977,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 292, pointer = PFN_cusolverDnXsyevd_bufferSize)]
+    #[symbol(number = 292, pointer = PFN_cusolverDnXsyevd_bufferSize)]
     pub fn cusolverDnXsyevd_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -4997,7 +4997,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 293, pointer = PFN_cusolverDnXsyevdx)]
+    #[symbol(number = 293, pointer = PFN_cusolverDnXsyevdx)]
     pub fn cusolverDnXsyevdx(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -5026,7 +5026,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 294, pointer = PFN_cusolverDnXsyevdx_bufferSize)]
+    #[symbol(number = 294, pointer = PFN_cusolverDnXsyevdx_bufferSize)]
     pub fn cusolverDnXsyevdx_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -5052,7 +5052,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 295, pointer = PFN_cusolverDnXsyevjGetResidual)]
+    #[symbol(number = 295, pointer = PFN_cusolverDnXsyevjGetResidual)]
     pub fn cusolverDnXsyevjGetResidual(
         handle: cusolverDnHandle_t,
         info: syevjInfo_t,
@@ -5062,7 +5062,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 296, pointer = PFN_cusolverDnXsyevjGetSweeps)]
+    #[symbol(number = 296, pointer = PFN_cusolverDnXsyevjGetSweeps)]
     pub fn cusolverDnXsyevjGetSweeps(
         handle: cusolverDnHandle_t,
         info: syevjInfo_t,
@@ -5072,25 +5072,25 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 297, pointer = PFN_cusolverDnXsyevjSetMaxSweeps)]
+    #[symbol(number = 297, pointer = PFN_cusolverDnXsyevjSetMaxSweeps)]
     pub fn cusolverDnXsyevjSetMaxSweeps(info: syevjInfo_t, max_sweeps: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 298, pointer = PFN_cusolverDnXsyevjSetSortEig)]
+    #[symbol(number = 298, pointer = PFN_cusolverDnXsyevjSetSortEig)]
     pub fn cusolverDnXsyevjSetSortEig(info: syevjInfo_t, sort_eig: c_int) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 299, pointer = PFN_cusolverDnXsyevjSetTolerance)]
+    #[symbol(number = 299, pointer = PFN_cusolverDnXsyevjSetTolerance)]
     pub fn cusolverDnXsyevjSetTolerance(info: syevjInfo_t, tolerance: f64) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 300, pointer = PFN_cusolverDnXsytrs)]
+    #[symbol(number = 300, pointer = PFN_cusolverDnXsytrs)]
     pub fn cusolverDnXsytrs(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -5113,7 +5113,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 301, pointer = PFN_cusolverDnXsytrs_bufferSize)]
+    #[symbol(number = 301, pointer = PFN_cusolverDnXsytrs_bufferSize)]
     pub fn cusolverDnXsytrs_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -5133,7 +5133,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 302, pointer = PFN_cusolverDnXtrtri)]
+    #[symbol(number = 302, pointer = PFN_cusolverDnXtrtri)]
     pub fn cusolverDnXtrtri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -5152,7 +5152,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 303, pointer = PFN_cusolverDnXtrtri_bufferSize)]
+    #[symbol(number = 303, pointer = PFN_cusolverDnXtrtri_bufferSize)]
     pub fn cusolverDnXtrtri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -5168,7 +5168,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 304, pointer = PFN_cusolverDnZCgels)]
+    #[symbol(number = 304, pointer = PFN_cusolverDnZCgels)]
     pub fn cusolverDnZCgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5189,7 +5189,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 305, pointer = PFN_cusolverDnZCgels_bufferSize)]
+    #[symbol(number = 305, pointer = PFN_cusolverDnZCgels_bufferSize)]
     pub fn cusolverDnZCgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5208,7 +5208,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 306, pointer = PFN_cusolverDnZCgesv)]
+    #[symbol(number = 306, pointer = PFN_cusolverDnZCgesv)]
     pub fn cusolverDnZCgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5229,7 +5229,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 307, pointer = PFN_cusolverDnZCgesv_bufferSize)]
+    #[symbol(number = 307, pointer = PFN_cusolverDnZCgesv_bufferSize)]
     pub fn cusolverDnZCgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5248,7 +5248,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 308, pointer = PFN_cusolverDnZEgels)]
+    #[symbol(number = 308, pointer = PFN_cusolverDnZEgels)]
     pub fn cusolverDnZEgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5269,7 +5269,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 309, pointer = PFN_cusolverDnZEgels_bufferSize)]
+    #[symbol(number = 309, pointer = PFN_cusolverDnZEgels_bufferSize)]
     pub fn cusolverDnZEgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5288,7 +5288,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 310, pointer = PFN_cusolverDnZEgesv)]
+    #[symbol(number = 310, pointer = PFN_cusolverDnZEgesv)]
     pub fn cusolverDnZEgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5309,7 +5309,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 311, pointer = PFN_cusolverDnZEgesv_bufferSize)]
+    #[symbol(number = 311, pointer = PFN_cusolverDnZEgesv_bufferSize)]
     pub fn cusolverDnZEgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5328,7 +5328,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 312, pointer = PFN_cusolverDnZKgels)]
+    #[symbol(number = 312, pointer = PFN_cusolverDnZKgels)]
     pub fn cusolverDnZKgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5349,7 +5349,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 313, pointer = PFN_cusolverDnZKgels_bufferSize)]
+    #[symbol(number = 313, pointer = PFN_cusolverDnZKgels_bufferSize)]
     pub fn cusolverDnZKgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5368,7 +5368,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 314, pointer = PFN_cusolverDnZKgesv)]
+    #[symbol(number = 314, pointer = PFN_cusolverDnZKgesv)]
     pub fn cusolverDnZKgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5389,7 +5389,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 315, pointer = PFN_cusolverDnZKgesv_bufferSize)]
+    #[symbol(number = 315, pointer = PFN_cusolverDnZKgesv_bufferSize)]
     pub fn cusolverDnZKgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5408,7 +5408,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 316, pointer = PFN_cusolverDnZYgels)]
+    #[symbol(number = 316, pointer = PFN_cusolverDnZYgels)]
     pub fn cusolverDnZYgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5429,7 +5429,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 317, pointer = PFN_cusolverDnZYgels_bufferSize)]
+    #[symbol(number = 317, pointer = PFN_cusolverDnZYgels_bufferSize)]
     pub fn cusolverDnZYgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5448,7 +5448,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 318, pointer = PFN_cusolverDnZYgesv)]
+    #[symbol(number = 318, pointer = PFN_cusolverDnZYgesv)]
     pub fn cusolverDnZYgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5469,7 +5469,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 319, pointer = PFN_cusolverDnZYgesv_bufferSize)]
+    #[symbol(number = 319, pointer = PFN_cusolverDnZYgesv_bufferSize)]
     pub fn cusolverDnZYgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5488,7 +5488,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 320, pointer = PFN_cusolverDnZZgels)]
+    #[symbol(number = 320, pointer = PFN_cusolverDnZZgels)]
     pub fn cusolverDnZZgels(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5509,7 +5509,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 321, pointer = PFN_cusolverDnZZgels_bufferSize)]
+    #[symbol(number = 321, pointer = PFN_cusolverDnZZgels_bufferSize)]
     pub fn cusolverDnZZgels_bufferSize(
         handle: cusolverDnHandle_t,
         m: cusolver_int_t,
@@ -5528,7 +5528,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 322, pointer = PFN_cusolverDnZZgesv)]
+    #[symbol(number = 322, pointer = PFN_cusolverDnZZgesv)]
     pub fn cusolverDnZZgesv(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5549,7 +5549,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 323, pointer = PFN_cusolverDnZZgesv_bufferSize)]
+    #[symbol(number = 323, pointer = PFN_cusolverDnZZgesv_bufferSize)]
     pub fn cusolverDnZZgesv_bufferSize(
         handle: cusolverDnHandle_t,
         n: cusolver_int_t,
@@ -5568,7 +5568,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 324, pointer = PFN_cusolverDnZgebrd)]
+    #[symbol(number = 324, pointer = PFN_cusolverDnZgebrd)]
     pub fn cusolverDnZgebrd(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5587,7 +5587,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 325, pointer = PFN_cusolverDnZgebrd_bufferSize)]
+    #[symbol(number = 325, pointer = PFN_cusolverDnZgebrd_bufferSize)]
     pub fn cusolverDnZgebrd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5598,7 +5598,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 326, pointer = PFN_cusolverDnZgeqrf)]
+    #[symbol(number = 326, pointer = PFN_cusolverDnZgeqrf)]
     pub fn cusolverDnZgeqrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5614,7 +5614,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 327, pointer = PFN_cusolverDnZgeqrf_bufferSize)]
+    #[symbol(number = 327, pointer = PFN_cusolverDnZgeqrf_bufferSize)]
     pub fn cusolverDnZgeqrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5627,7 +5627,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 328, pointer = PFN_cusolverDnZgesvd)]
+    #[symbol(number = 328, pointer = PFN_cusolverDnZgesvd)]
     pub fn cusolverDnZgesvd(
         handle: cusolverDnHandle_t,
         jobu: c_schar,
@@ -5650,7 +5650,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 329, pointer = PFN_cusolverDnZgesvd_bufferSize)]
+    #[symbol(number = 329, pointer = PFN_cusolverDnZgesvd_bufferSize)]
     pub fn cusolverDnZgesvd_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5661,7 +5661,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 330, pointer = PFN_cusolverDnZgesvdaStridedBatched)]
+    #[symbol(number = 330, pointer = PFN_cusolverDnZgesvdaStridedBatched)]
     pub fn cusolverDnZgesvdaStridedBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5689,7 +5689,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 331, pointer = PFN_cusolverDnZgesvdaStridedBatched_bufferSize)]
+    #[symbol(number = 331, pointer = PFN_cusolverDnZgesvdaStridedBatched_bufferSize)]
     pub fn cusolverDnZgesvdaStridedBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5714,7 +5714,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 332, pointer = PFN_cusolverDnZgesvdj)]
+    #[symbol(number = 332, pointer = PFN_cusolverDnZgesvdj)]
     pub fn cusolverDnZgesvdj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5737,7 +5737,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 333, pointer = PFN_cusolverDnZgesvdjBatched)]
+    #[symbol(number = 333, pointer = PFN_cusolverDnZgesvdjBatched)]
     pub fn cusolverDnZgesvdjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5760,7 +5760,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 334, pointer = PFN_cusolverDnZgesvdjBatched_bufferSize)]
+    #[symbol(number = 334, pointer = PFN_cusolverDnZgesvdjBatched_bufferSize)]
     pub fn cusolverDnZgesvdjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5781,7 +5781,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 335, pointer = PFN_cusolverDnZgesvdj_bufferSize)]
+    #[symbol(number = 335, pointer = PFN_cusolverDnZgesvdj_bufferSize)]
     pub fn cusolverDnZgesvdj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5802,7 +5802,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 336, pointer = PFN_cusolverDnZgetrf)]
+    #[symbol(number = 336, pointer = PFN_cusolverDnZgetrf)]
     pub fn cusolverDnZgetrf(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5817,7 +5817,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 337, pointer = PFN_cusolverDnZgetrf_bufferSize)]
+    #[symbol(number = 337, pointer = PFN_cusolverDnZgetrf_bufferSize)]
     pub fn cusolverDnZgetrf_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -5830,7 +5830,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 338, pointer = PFN_cusolverDnZgetrs)]
+    #[symbol(number = 338, pointer = PFN_cusolverDnZgetrs)]
     pub fn cusolverDnZgetrs(
         handle: cusolverDnHandle_t,
         trans: cublasOperation_t,
@@ -5847,7 +5847,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 339, pointer = PFN_cusolverDnZheevd)]
+    #[symbol(number = 339, pointer = PFN_cusolverDnZheevd)]
     pub fn cusolverDnZheevd(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5864,7 +5864,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 340, pointer = PFN_cusolverDnZheevd_bufferSize)]
+    #[symbol(number = 340, pointer = PFN_cusolverDnZheevd_bufferSize)]
     pub fn cusolverDnZheevd_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5879,7 +5879,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 341, pointer = PFN_cusolverDnZheevdx)]
+    #[symbol(number = 341, pointer = PFN_cusolverDnZheevdx)]
     pub fn cusolverDnZheevdx(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5902,7 +5902,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 342, pointer = PFN_cusolverDnZheevdx_bufferSize)]
+    #[symbol(number = 342, pointer = PFN_cusolverDnZheevdx_bufferSize)]
     pub fn cusolverDnZheevdx_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5923,7 +5923,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 343, pointer = PFN_cusolverDnZheevj)]
+    #[symbol(number = 343, pointer = PFN_cusolverDnZheevj)]
     pub fn cusolverDnZheevj(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5941,7 +5941,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 344, pointer = PFN_cusolverDnZheevjBatched)]
+    #[symbol(number = 344, pointer = PFN_cusolverDnZheevjBatched)]
     pub fn cusolverDnZheevjBatched(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5960,7 +5960,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 345, pointer = PFN_cusolverDnZheevjBatched_bufferSize)]
+    #[symbol(number = 345, pointer = PFN_cusolverDnZheevjBatched_bufferSize)]
     pub fn cusolverDnZheevjBatched_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5977,7 +5977,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 346, pointer = PFN_cusolverDnZheevj_bufferSize)]
+    #[symbol(number = 346, pointer = PFN_cusolverDnZheevj_bufferSize)]
     pub fn cusolverDnZheevj_bufferSize(
         handle: cusolverDnHandle_t,
         jobz: cusolverEigMode_t,
@@ -5993,7 +5993,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 347, pointer = PFN_cusolverDnZhegvd)]
+    #[symbol(number = 347, pointer = PFN_cusolverDnZhegvd)]
     pub fn cusolverDnZhegvd(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6013,7 +6013,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 348, pointer = PFN_cusolverDnZhegvd_bufferSize)]
+    #[symbol(number = 348, pointer = PFN_cusolverDnZhegvd_bufferSize)]
     pub fn cusolverDnZhegvd_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6031,7 +6031,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 349, pointer = PFN_cusolverDnZhegvdx)]
+    #[symbol(number = 349, pointer = PFN_cusolverDnZhegvdx)]
     pub fn cusolverDnZhegvdx(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6057,7 +6057,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 350, pointer = PFN_cusolverDnZhegvdx_bufferSize)]
+    #[symbol(number = 350, pointer = PFN_cusolverDnZhegvdx_bufferSize)]
     pub fn cusolverDnZhegvdx_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6081,7 +6081,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 351, pointer = PFN_cusolverDnZhegvj)]
+    #[symbol(number = 351, pointer = PFN_cusolverDnZhegvj)]
     pub fn cusolverDnZhegvj(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6102,7 +6102,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 352, pointer = PFN_cusolverDnZhegvj_bufferSize)]
+    #[symbol(number = 352, pointer = PFN_cusolverDnZhegvj_bufferSize)]
     pub fn cusolverDnZhegvj_bufferSize(
         handle: cusolverDnHandle_t,
         itype: cusolverEigType_t,
@@ -6121,7 +6121,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 353, pointer = PFN_cusolverDnZhetrd)]
+    #[symbol(number = 353, pointer = PFN_cusolverDnZhetrd)]
     pub fn cusolverDnZhetrd(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6139,7 +6139,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 354, pointer = PFN_cusolverDnZhetrd_bufferSize)]
+    #[symbol(number = 354, pointer = PFN_cusolverDnZhetrd_bufferSize)]
     pub fn cusolverDnZhetrd_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6155,7 +6155,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 355, pointer = PFN_cusolverDnZlaswp)]
+    #[symbol(number = 355, pointer = PFN_cusolverDnZlaswp)]
     pub fn cusolverDnZlaswp(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -6170,7 +6170,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 356, pointer = PFN_cusolverDnZlauum)]
+    #[symbol(number = 356, pointer = PFN_cusolverDnZlauum)]
     pub fn cusolverDnZlauum(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6185,7 +6185,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 357, pointer = PFN_cusolverDnZlauum_bufferSize)]
+    #[symbol(number = 357, pointer = PFN_cusolverDnZlauum_bufferSize)]
     pub fn cusolverDnZlauum_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6198,7 +6198,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 358, pointer = PFN_cusolverDnZpotrf)]
+    #[symbol(number = 358, pointer = PFN_cusolverDnZpotrf)]
     pub fn cusolverDnZpotrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6213,7 +6213,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 359, pointer = PFN_cusolverDnZpotrfBatched)]
+    #[symbol(number = 359, pointer = PFN_cusolverDnZpotrfBatched)]
     pub fn cusolverDnZpotrfBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6227,7 +6227,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 360, pointer = PFN_cusolverDnZpotrf_bufferSize)]
+    #[symbol(number = 360, pointer = PFN_cusolverDnZpotrf_bufferSize)]
     pub fn cusolverDnZpotrf_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6240,7 +6240,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 361, pointer = PFN_cusolverDnZpotri)]
+    #[symbol(number = 361, pointer = PFN_cusolverDnZpotri)]
     pub fn cusolverDnZpotri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6255,7 +6255,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 362, pointer = PFN_cusolverDnZpotri_bufferSize)]
+    #[symbol(number = 362, pointer = PFN_cusolverDnZpotri_bufferSize)]
     pub fn cusolverDnZpotri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6268,7 +6268,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 363, pointer = PFN_cusolverDnZpotrs)]
+    #[symbol(number = 363, pointer = PFN_cusolverDnZpotrs)]
     pub fn cusolverDnZpotrs(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6284,7 +6284,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 364, pointer = PFN_cusolverDnZpotrsBatched)]
+    #[symbol(number = 364, pointer = PFN_cusolverDnZpotrsBatched)]
     pub fn cusolverDnZpotrsBatched(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6301,7 +6301,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 365, pointer = PFN_cusolverDnZsytrf)]
+    #[symbol(number = 365, pointer = PFN_cusolverDnZsytrf)]
     pub fn cusolverDnZsytrf(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6317,7 +6317,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 366, pointer = PFN_cusolverDnZsytrf_bufferSize)]
+    #[symbol(number = 366, pointer = PFN_cusolverDnZsytrf_bufferSize)]
     pub fn cusolverDnZsytrf_bufferSize(
         handle: cusolverDnHandle_t,
         n: c_int,
@@ -6329,7 +6329,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 367, pointer = PFN_cusolverDnZsytri)]
+    #[symbol(number = 367, pointer = PFN_cusolverDnZsytri)]
     pub fn cusolverDnZsytri(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6345,7 +6345,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 368, pointer = PFN_cusolverDnZsytri_bufferSize)]
+    #[symbol(number = 368, pointer = PFN_cusolverDnZsytri_bufferSize)]
     pub fn cusolverDnZsytri_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6359,7 +6359,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 369, pointer = PFN_cusolverDnZungbr)]
+    #[symbol(number = 369, pointer = PFN_cusolverDnZungbr)]
     pub fn cusolverDnZungbr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6377,7 +6377,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 370, pointer = PFN_cusolverDnZungbr_bufferSize)]
+    #[symbol(number = 370, pointer = PFN_cusolverDnZungbr_bufferSize)]
     pub fn cusolverDnZungbr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6393,7 +6393,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 371, pointer = PFN_cusolverDnZungqr)]
+    #[symbol(number = 371, pointer = PFN_cusolverDnZungqr)]
     pub fn cusolverDnZungqr(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -6410,7 +6410,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 372, pointer = PFN_cusolverDnZungqr_bufferSize)]
+    #[symbol(number = 372, pointer = PFN_cusolverDnZungqr_bufferSize)]
     pub fn cusolverDnZungqr_bufferSize(
         handle: cusolverDnHandle_t,
         m: c_int,
@@ -6425,7 +6425,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 373, pointer = PFN_cusolverDnZungtr)]
+    #[symbol(number = 373, pointer = PFN_cusolverDnZungtr)]
     pub fn cusolverDnZungtr(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6441,7 +6441,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 374, pointer = PFN_cusolverDnZungtr_bufferSize)]
+    #[symbol(number = 374, pointer = PFN_cusolverDnZungtr_bufferSize)]
     pub fn cusolverDnZungtr_bufferSize(
         handle: cusolverDnHandle_t,
         uplo: cublasFillMode_t,
@@ -6455,7 +6455,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 375, pointer = PFN_cusolverDnZunmqr)]
+    #[symbol(number = 375, pointer = PFN_cusolverDnZunmqr)]
     pub fn cusolverDnZunmqr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6476,7 +6476,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 376, pointer = PFN_cusolverDnZunmqr_bufferSize)]
+    #[symbol(number = 376, pointer = PFN_cusolverDnZunmqr_bufferSize)]
     pub fn cusolverDnZunmqr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6495,7 +6495,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 377, pointer = PFN_cusolverDnZunmtr)]
+    #[symbol(number = 377, pointer = PFN_cusolverDnZunmtr)]
     pub fn cusolverDnZunmtr(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6516,7 +6516,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 378, pointer = PFN_cusolverDnZunmtr_bufferSize)]
+    #[symbol(number = 378, pointer = PFN_cusolverDnZunmtr_bufferSize)]
     pub fn cusolverDnZunmtr_bufferSize(
         handle: cusolverDnHandle_t,
         side: cublasSideMode_t,
@@ -6535,7 +6535,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 469, pointer = PFN_cusolverDnGetDeterministicMode)]
+    #[symbol(number = 469, pointer = PFN_cusolverDnGetDeterministicMode)]
     pub fn cusolverDnGetDeterministicMode(
         handle: cusolverDnHandle_t,
         mode: *mut cusolverDeterministicMode_t,
@@ -6544,7 +6544,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 470, pointer = PFN_cusolverDnSetDeterministicMode)]
+    #[symbol(number = 470, pointer = PFN_cusolverDnSetDeterministicMode)]
     pub fn cusolverDnSetDeterministicMode(
         handle: cusolverDnHandle_t,
         mode: cusolverDeterministicMode_t,
@@ -6553,7 +6553,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 471, pointer = PFN_cusolverDnXgeev)]
+    #[symbol(number = 471, pointer = PFN_cusolverDnXgeev)]
     pub fn cusolverDnXgeev(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6582,7 +6582,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 472, pointer = PFN_cusolverDnXgeev_bufferSize)]
+    #[symbol(number = 472, pointer = PFN_cusolverDnXgeev_bufferSize)]
     pub fn cusolverDnXgeev_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6608,7 +6608,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 473, pointer = PFN_cusolverDnXlarft)]
+    #[symbol(number = 473, pointer = PFN_cusolverDnXlarft)]
     pub fn cusolverDnXlarft(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6634,7 +6634,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 474, pointer = PFN_cusolverDnXlarft_bufferSize)]
+    #[symbol(number = 474, pointer = PFN_cusolverDnXlarft_bufferSize)]
     pub fn cusolverDnXlarft_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6658,7 +6658,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 475, pointer = PFN_cusolverDnXsyevBatched)]
+    #[symbol(number = 475, pointer = PFN_cusolverDnXsyevBatched)]
     pub fn cusolverDnXsyevBatched(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6682,7 +6682,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 476, pointer = PFN_cusolverDnXsyevBatched_bufferSize)]
+    #[symbol(number = 476, pointer = PFN_cusolverDnXsyevBatched_bufferSize)]
     pub fn cusolverDnXsyevBatched_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6703,7 +6703,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 477, pointer = PFN_cusolverDnGetEmulationSpecialValuesSupport)]
+    #[symbol(number = 477, pointer = PFN_cusolverDnGetEmulationSpecialValuesSupport)]
     pub fn cusolverDnGetEmulationSpecialValuesSupport(
         handle: cusolverDnHandle_t,
         mask: *mut cudaEmulationSpecialValuesSupport_t,
@@ -6712,7 +6712,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 478, pointer = PFN_cusolverDnGetEmulationStrategy)]
+    #[symbol(number = 478, pointer = PFN_cusolverDnGetEmulationStrategy)]
     pub fn cusolverDnGetEmulationStrategy(
         handle: cusolverDnHandle_t,
         strategy: *mut cudaEmulationStrategy_t,
@@ -6721,7 +6721,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 479, pointer = PFN_cusolverDnGetFixedPointEmulationMantissaBitOffset)]
+    #[symbol(number = 479, pointer = PFN_cusolverDnGetFixedPointEmulationMantissaBitOffset)]
     pub fn cusolverDnGetFixedPointEmulationMantissaBitOffset(
         handle: cusolverDnHandle_t,
         mantissaBitOffset: *mut c_int,
@@ -6730,7 +6730,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 480, pointer = PFN_cusolverDnGetFixedPointEmulationMantissaControl)]
+    #[symbol(number = 480, pointer = PFN_cusolverDnGetFixedPointEmulationMantissaControl)]
     pub fn cusolverDnGetFixedPointEmulationMantissaControl(
         handle: cusolverDnHandle_t,
         control: *mut cudaEmulationMantissaControl_t,
@@ -6739,7 +6739,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 481, pointer = PFN_cusolverDnGetFixedPointEmulationMaxMantissaBitCount)]
+    #[symbol(number = 481, pointer = PFN_cusolverDnGetFixedPointEmulationMaxMantissaBitCount)]
     pub fn cusolverDnGetFixedPointEmulationMaxMantissaBitCount(
         handle: cusolverDnHandle_t,
         mantissaBitCount: *mut c_int,
@@ -6748,13 +6748,13 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 482, pointer = PFN_cusolverDnGetMathMode)]
+    #[symbol(number = 482, pointer = PFN_cusolverDnGetMathMode)]
     pub fn cusolverDnGetMathMode(handle: cusolverDnHandle_t, mode: *mut cusolverMathMode_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 483, pointer = PFN_cusolverDnSetEmulationSpecialValuesSupport)]
+    #[symbol(number = 483, pointer = PFN_cusolverDnSetEmulationSpecialValuesSupport)]
     pub fn cusolverDnSetEmulationSpecialValuesSupport(
         handle: cusolverDnHandle_t,
         mask: cudaEmulationSpecialValuesSupport_t,
@@ -6763,7 +6763,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 484, pointer = PFN_cusolverDnSetEmulationStrategy)]
+    #[symbol(number = 484, pointer = PFN_cusolverDnSetEmulationStrategy)]
     pub fn cusolverDnSetEmulationStrategy(
         handle: cusolverDnHandle_t,
         strategy: cudaEmulationStrategy_t,
@@ -6772,7 +6772,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 485, pointer = PFN_cusolverDnSetFixedPointEmulationMantissaBitOffset)]
+    #[symbol(number = 485, pointer = PFN_cusolverDnSetFixedPointEmulationMantissaBitOffset)]
     pub fn cusolverDnSetFixedPointEmulationMantissaBitOffset(
         handle: cusolverDnHandle_t,
         mantissaBitOffset: c_int,
@@ -6781,7 +6781,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 486, pointer = PFN_cusolverDnSetFixedPointEmulationMantissaControl)]
+    #[symbol(number = 486, pointer = PFN_cusolverDnSetFixedPointEmulationMantissaControl)]
     pub fn cusolverDnSetFixedPointEmulationMantissaControl(
         handle: cusolverDnHandle_t,
         control: cudaEmulationMantissaControl_t,
@@ -6790,7 +6790,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 487, pointer = PFN_cusolverDnSetFixedPointEmulationMaxMantissaBitCount)]
+    #[symbol(number = 487, pointer = PFN_cusolverDnSetFixedPointEmulationMaxMantissaBitCount)]
     pub fn cusolverDnSetFixedPointEmulationMaxMantissaBitCount(
         handle: cusolverDnHandle_t,
         mantissaBitCount: c_int,
@@ -6799,13 +6799,13 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 488, pointer = PFN_cusolverDnSetMathMode)]
+    #[symbol(number = 488, pointer = PFN_cusolverDnSetMathMode)]
     pub fn cusolverDnSetMathMode(handle: cusolverDnHandle_t, mode: cusolverMathMode_t) -> cusolverStatus_t;
 
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 489, pointer = PFN_cusolverDnXhetrf)]
+    #[symbol(number = 489, pointer = PFN_cusolverDnXhetrf)]
     pub fn cusolverDnXhetrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6826,7 +6826,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 490, pointer = PFN_cusolverDnXhetrf_bufferSize)]
+    #[symbol(number = 490, pointer = PFN_cusolverDnXhetrf_bufferSize)]
     pub fn cusolverDnXhetrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6844,7 +6844,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 491, pointer = PFN_cusolverDnXhetrs)]
+    #[symbol(number = 491, pointer = PFN_cusolverDnXhetrs)]
     pub fn cusolverDnXhetrs(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6868,7 +6868,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 492, pointer = PFN_cusolverDnXhetrs_bufferSize)]
+    #[symbol(number = 492, pointer = PFN_cusolverDnXhetrs_bufferSize)]
     pub fn cusolverDnXhetrs_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6889,7 +6889,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 493, pointer = PFN_cusolverDnXpolar)]
+    #[symbol(number = 493, pointer = PFN_cusolverDnXpolar)]
     pub fn cusolverDnXpolar(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6916,7 +6916,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 494, pointer = PFN_cusolverDnXpolar_bufferSize)]
+    #[symbol(number = 494, pointer = PFN_cusolverDnXpolar_bufferSize)]
     pub fn cusolverDnXpolar_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6937,7 +6937,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 495, pointer = PFN_cusolverDnXstedc)]
+    #[symbol(number = 495, pointer = PFN_cusolverDnXstedc)]
     pub fn cusolverDnXstedc(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6960,7 +6960,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 496, pointer = PFN_cusolverDnXstedc_bufferSize)]
+    #[symbol(number = 496, pointer = PFN_cusolverDnXstedc_bufferSize)]
     pub fn cusolverDnXstedc_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -6980,7 +6980,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 497, pointer = PFN_cusolverDnXsygvStridedBatched)]
+    #[symbol(number = 497, pointer = PFN_cusolverDnXsygvStridedBatched)]
     pub fn cusolverDnXsygvStridedBatched(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7011,7 +7011,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 498, pointer = PFN_cusolverDnXsygvStridedBatched_bufferSize)]
+    #[symbol(number = 498, pointer = PFN_cusolverDnXsygvStridedBatched_bufferSize)]
     pub fn cusolverDnXsygvStridedBatched_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7039,7 +7039,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 499, pointer = PFN_cusolverDnXsygvd)]
+    #[symbol(number = 499, pointer = PFN_cusolverDnXsygvd)]
     pub fn cusolverDnXsygvd(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7066,7 +7066,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 500, pointer = PFN_cusolverDnXsygvd_bufferSize)]
+    #[symbol(number = 500, pointer = PFN_cusolverDnXsygvd_bufferSize)]
     pub fn cusolverDnXsygvd_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7090,7 +7090,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 501, pointer = PFN_cusolverDnXsygvdx)]
+    #[symbol(number = 501, pointer = PFN_cusolverDnXsygvdx)]
     pub fn cusolverDnXsygvdx(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7123,7 +7123,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 502, pointer = PFN_cusolverDnXsygvdx_bufferSize)]
+    #[symbol(number = 502, pointer = PFN_cusolverDnXsygvdx_bufferSize)]
     pub fn cusolverDnXsygvdx_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7152,7 +7152,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 503, pointer = PFN_cusolverDnXsytrf)]
+    #[symbol(number = 503, pointer = PFN_cusolverDnXsytrf)]
     pub fn cusolverDnXsytrf(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7173,7 +7173,7 @@ functions! {
     /// Dense matrices. Since cuSOLVER 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 504, pointer = PFN_cusolverDnXsytrf_bufferSize)]
+    #[symbol(number = 504, pointer = PFN_cusolverDnXsytrf_bufferSize)]
     pub fn cusolverDnXsytrf_bufferSize(
         handle: cusolverDnHandle_t,
         params: cusolverDnParams_t,
@@ -7193,7 +7193,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 381, pointer = PFN_cusolverRfAccessBundledFactorsDevice)]
+    #[symbol(number = 381, pointer = PFN_cusolverRfAccessBundledFactorsDevice)]
     pub fn cusolverRfAccessBundledFactorsDevice(
         handle: cusolverRfHandle_t,
         nnzM: *mut c_int,
@@ -7205,25 +7205,25 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 382, pointer = PFN_cusolverRfAnalyze)]
+    #[symbol(number = 382, pointer = PFN_cusolverRfAnalyze)]
     pub fn cusolverRfAnalyze(handle: cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 383, pointer = PFN_cusolverRfBatchAnalyze)]
+    #[symbol(number = 383, pointer = PFN_cusolverRfBatchAnalyze)]
     pub fn cusolverRfBatchAnalyze(handle: cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 384, pointer = PFN_cusolverRfBatchRefactor)]
+    #[symbol(number = 384, pointer = PFN_cusolverRfBatchRefactor)]
     pub fn cusolverRfBatchRefactor(handle: cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 385, pointer = PFN_cusolverRfBatchResetValues)]
+    #[symbol(number = 385, pointer = PFN_cusolverRfBatchResetValues)]
     pub fn cusolverRfBatchResetValues(
         batchSize: c_int,
         n: c_int,
@@ -7239,7 +7239,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 386, pointer = PFN_cusolverRfBatchSetupHost)]
+    #[symbol(number = 386, pointer = PFN_cusolverRfBatchSetupHost)]
     pub fn cusolverRfBatchSetupHost(
         batchSize: c_int,
         n: c_int,
@@ -7263,7 +7263,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 387, pointer = PFN_cusolverRfBatchSolve)]
+    #[symbol(number = 387, pointer = PFN_cusolverRfBatchSolve)]
     pub fn cusolverRfBatchSolve(
         handle: cusolverRfHandle_t,
         P: *mut c_int,
@@ -7278,25 +7278,25 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 388, pointer = PFN_cusolverRfBatchZeroPivot)]
+    #[symbol(number = 388, pointer = PFN_cusolverRfBatchZeroPivot)]
     pub fn cusolverRfBatchZeroPivot(handle: cusolverRfHandle_t, position: *mut c_int) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 389, pointer = PFN_cusolverRfCreate)]
+    #[symbol(number = 389, pointer = PFN_cusolverRfCreate)]
     pub fn cusolverRfCreate(handle: *mut cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 390, pointer = PFN_cusolverRfDestroy)]
+    #[symbol(number = 390, pointer = PFN_cusolverRfDestroy)]
     pub fn cusolverRfDestroy(handle: cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 391, pointer = PFN_cusolverRfExtractBundledFactorsHost)]
+    #[symbol(number = 391, pointer = PFN_cusolverRfExtractBundledFactorsHost)]
     pub fn cusolverRfExtractBundledFactorsHost(
         handle: cusolverRfHandle_t,
         h_nnzM: *mut c_int,
@@ -7308,7 +7308,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 392, pointer = PFN_cusolverRfExtractSplitFactorsHost)]
+    #[symbol(number = 392, pointer = PFN_cusolverRfExtractSplitFactorsHost)]
     pub fn cusolverRfExtractSplitFactorsHost(
         handle: cusolverRfHandle_t,
         h_nnzL: *mut c_int,
@@ -7324,7 +7324,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 393, pointer = PFN_cusolverRfGetAlgs)]
+    #[symbol(number = 393, pointer = PFN_cusolverRfGetAlgs)]
     pub fn cusolverRfGetAlgs(
         handle: cusolverRfHandle_t,
         factAlg: *mut cusolverRfFactorization_t,
@@ -7334,7 +7334,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 394, pointer = PFN_cusolverRfGetMatrixFormat)]
+    #[symbol(number = 394, pointer = PFN_cusolverRfGetMatrixFormat)]
     pub fn cusolverRfGetMatrixFormat(
         handle: cusolverRfHandle_t,
         format: *mut cusolverRfMatrixFormat_t,
@@ -7344,7 +7344,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 395, pointer = PFN_cusolverRfGetNumericBoostReport)]
+    #[symbol(number = 395, pointer = PFN_cusolverRfGetNumericBoostReport)]
     pub fn cusolverRfGetNumericBoostReport(
         handle: cusolverRfHandle_t,
         report: *mut cusolverRfNumericBoostReport_t,
@@ -7353,7 +7353,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 396, pointer = PFN_cusolverRfGetNumericProperties)]
+    #[symbol(number = 396, pointer = PFN_cusolverRfGetNumericProperties)]
     pub fn cusolverRfGetNumericProperties(
         handle: cusolverRfHandle_t,
         zero: *mut f64,
@@ -7363,7 +7363,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 397, pointer = PFN_cusolverRfGetResetValuesFastMode)]
+    #[symbol(number = 397, pointer = PFN_cusolverRfGetResetValuesFastMode)]
     pub fn cusolverRfGetResetValuesFastMode(
         handle: cusolverRfHandle_t,
         fastMode: *mut cusolverRfResetValuesFastMode_t,
@@ -7372,13 +7372,13 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 398, pointer = PFN_cusolverRfRefactor)]
+    #[symbol(number = 398, pointer = PFN_cusolverRfRefactor)]
     pub fn cusolverRfRefactor(handle: cusolverRfHandle_t) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 399, pointer = PFN_cusolverRfResetValues)]
+    #[symbol(number = 399, pointer = PFN_cusolverRfResetValues)]
     pub fn cusolverRfResetValues(
         n: c_int,
         nnzA: c_int,
@@ -7393,7 +7393,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 400, pointer = PFN_cusolverRfSetAlgs)]
+    #[symbol(number = 400, pointer = PFN_cusolverRfSetAlgs)]
     pub fn cusolverRfSetAlgs(
         handle: cusolverRfHandle_t,
         factAlg: cusolverRfFactorization_t,
@@ -7403,7 +7403,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 401, pointer = PFN_cusolverRfSetMatrixFormat)]
+    #[symbol(number = 401, pointer = PFN_cusolverRfSetMatrixFormat)]
     pub fn cusolverRfSetMatrixFormat(
         handle: cusolverRfHandle_t,
         format: cusolverRfMatrixFormat_t,
@@ -7413,13 +7413,13 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 402, pointer = PFN_cusolverRfSetNumericProperties)]
+    #[symbol(number = 402, pointer = PFN_cusolverRfSetNumericProperties)]
     pub fn cusolverRfSetNumericProperties(handle: cusolverRfHandle_t, zero: f64, boost: f64) -> cusolverStatus_t;
 
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 403, pointer = PFN_cusolverRfSetResetValuesFastMode)]
+    #[symbol(number = 403, pointer = PFN_cusolverRfSetResetValuesFastMode)]
     pub fn cusolverRfSetResetValuesFastMode(
         handle: cusolverRfHandle_t,
         fastMode: cusolverRfResetValuesFastMode_t,
@@ -7428,7 +7428,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 404, pointer = PFN_cusolverRfSetupDevice)]
+    #[symbol(number = 404, pointer = PFN_cusolverRfSetupDevice)]
     pub fn cusolverRfSetupDevice(
         n: c_int,
         nnzA: c_int,
@@ -7451,7 +7451,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 405, pointer = PFN_cusolverRfSetupHost)]
+    #[symbol(number = 405, pointer = PFN_cusolverRfSetupHost)]
     pub fn cusolverRfSetupHost(
         n: c_int,
         nnzA: c_int,
@@ -7474,7 +7474,7 @@ functions! {
     /// Refactorisation. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 406, pointer = PFN_cusolverRfSolve)]
+    #[symbol(number = 406, pointer = PFN_cusolverRfSolve)]
     pub fn cusolverRfSolve(
         handle: cusolverRfHandle_t,
         P: *mut c_int,
@@ -7491,7 +7491,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 407, pointer = PFN_cusolverSpCcsreigsHost)]
+    #[symbol(number = 407, pointer = PFN_cusolverSpCcsreigsHost)]
     pub fn cusolverSpCcsreigsHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7508,7 +7508,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 408, pointer = PFN_cusolverSpCcsreigvsi)]
+    #[symbol(number = 408, pointer = PFN_cusolverSpCcsreigvsi)]
     pub fn cusolverSpCcsreigvsi(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7528,7 +7528,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 409, pointer = PFN_cusolverSpCcsreigvsiHost)]
+    #[symbol(number = 409, pointer = PFN_cusolverSpCcsreigvsiHost)]
     pub fn cusolverSpCcsreigvsiHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7548,7 +7548,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 410, pointer = PFN_cusolverSpCcsrlsqvqrHost)]
+    #[symbol(number = 410, pointer = PFN_cusolverSpCcsrlsqvqrHost)]
     pub fn cusolverSpCcsrlsqvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7569,7 +7569,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 411, pointer = PFN_cusolverSpCcsrlsvchol)]
+    #[symbol(number = 411, pointer = PFN_cusolverSpCcsrlsvchol)]
     pub fn cusolverSpCcsrlsvchol(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7588,7 +7588,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 412, pointer = PFN_cusolverSpCcsrlsvcholHost)]
+    #[symbol(number = 412, pointer = PFN_cusolverSpCcsrlsvcholHost)]
     pub fn cusolverSpCcsrlsvcholHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7607,7 +7607,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 413, pointer = PFN_cusolverSpCcsrlsvluHost)]
+    #[symbol(number = 413, pointer = PFN_cusolverSpCcsrlsvluHost)]
     pub fn cusolverSpCcsrlsvluHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -7626,7 +7626,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 414, pointer = PFN_cusolverSpCcsrlsvqr)]
+    #[symbol(number = 414, pointer = PFN_cusolverSpCcsrlsvqr)]
     pub fn cusolverSpCcsrlsvqr(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7645,7 +7645,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 415, pointer = PFN_cusolverSpCcsrlsvqrHost)]
+    #[symbol(number = 415, pointer = PFN_cusolverSpCcsrlsvqrHost)]
     pub fn cusolverSpCcsrlsvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7664,7 +7664,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 416, pointer = PFN_cusolverSpCcsrqrBufferInfoBatched)]
+    #[symbol(number = 416, pointer = PFN_cusolverSpCcsrqrBufferInfoBatched)]
     pub fn cusolverSpCcsrqrBufferInfoBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7683,7 +7683,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 417, pointer = PFN_cusolverSpCcsrqrsvBatched)]
+    #[symbol(number = 417, pointer = PFN_cusolverSpCcsrqrsvBatched)]
     pub fn cusolverSpCcsrqrsvBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7703,7 +7703,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 418, pointer = PFN_cusolverSpCcsrzfdHost)]
+    #[symbol(number = 418, pointer = PFN_cusolverSpCcsrzfdHost)]
     pub fn cusolverSpCcsrzfdHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -7719,19 +7719,19 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 419, pointer = PFN_cusolverSpCreate)]
+    #[symbol(number = 419, pointer = PFN_cusolverSpCreate)]
     pub fn cusolverSpCreate(handle: *mut cusolverSpHandle_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 420, pointer = PFN_cusolverSpCreateCsrqrInfo)]
+    #[symbol(number = 420, pointer = PFN_cusolverSpCreateCsrqrInfo)]
     pub fn cusolverSpCreateCsrqrInfo(info: *mut csrqrInfo_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 421, pointer = PFN_cusolverSpDcsreigsHost)]
+    #[symbol(number = 421, pointer = PFN_cusolverSpDcsreigsHost)]
     pub fn cusolverSpDcsreigsHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7748,7 +7748,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 422, pointer = PFN_cusolverSpDcsreigvsi)]
+    #[symbol(number = 422, pointer = PFN_cusolverSpDcsreigvsi)]
     pub fn cusolverSpDcsreigvsi(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7768,7 +7768,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 423, pointer = PFN_cusolverSpDcsreigvsiHost)]
+    #[symbol(number = 423, pointer = PFN_cusolverSpDcsreigvsiHost)]
     pub fn cusolverSpDcsreigvsiHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7788,7 +7788,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 424, pointer = PFN_cusolverSpDcsrlsqvqrHost)]
+    #[symbol(number = 424, pointer = PFN_cusolverSpDcsrlsqvqrHost)]
     pub fn cusolverSpDcsrlsqvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7809,7 +7809,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 425, pointer = PFN_cusolverSpDcsrlsvchol)]
+    #[symbol(number = 425, pointer = PFN_cusolverSpDcsrlsvchol)]
     pub fn cusolverSpDcsrlsvchol(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7828,7 +7828,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 426, pointer = PFN_cusolverSpDcsrlsvcholHost)]
+    #[symbol(number = 426, pointer = PFN_cusolverSpDcsrlsvcholHost)]
     pub fn cusolverSpDcsrlsvcholHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7847,7 +7847,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 427, pointer = PFN_cusolverSpDcsrlsvluHost)]
+    #[symbol(number = 427, pointer = PFN_cusolverSpDcsrlsvluHost)]
     pub fn cusolverSpDcsrlsvluHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -7866,7 +7866,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 428, pointer = PFN_cusolverSpDcsrlsvqr)]
+    #[symbol(number = 428, pointer = PFN_cusolverSpDcsrlsvqr)]
     pub fn cusolverSpDcsrlsvqr(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7885,7 +7885,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 429, pointer = PFN_cusolverSpDcsrlsvqrHost)]
+    #[symbol(number = 429, pointer = PFN_cusolverSpDcsrlsvqrHost)]
     pub fn cusolverSpDcsrlsvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7904,7 +7904,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 430, pointer = PFN_cusolverSpDcsrqrBufferInfoBatched)]
+    #[symbol(number = 430, pointer = PFN_cusolverSpDcsrqrBufferInfoBatched)]
     pub fn cusolverSpDcsrqrBufferInfoBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7923,7 +7923,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 431, pointer = PFN_cusolverSpDcsrqrsvBatched)]
+    #[symbol(number = 431, pointer = PFN_cusolverSpDcsrqrsvBatched)]
     pub fn cusolverSpDcsrqrsvBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7943,7 +7943,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 432, pointer = PFN_cusolverSpDcsrzfdHost)]
+    #[symbol(number = 432, pointer = PFN_cusolverSpDcsrzfdHost)]
     pub fn cusolverSpDcsrzfdHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -7959,25 +7959,25 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 433, pointer = PFN_cusolverSpDestroy)]
+    #[symbol(number = 433, pointer = PFN_cusolverSpDestroy)]
     pub fn cusolverSpDestroy(handle: cusolverSpHandle_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 434, pointer = PFN_cusolverSpDestroyCsrqrInfo)]
+    #[symbol(number = 434, pointer = PFN_cusolverSpDestroyCsrqrInfo)]
     pub fn cusolverSpDestroyCsrqrInfo(info: csrqrInfo_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 435, pointer = PFN_cusolverSpGetStream)]
+    #[symbol(number = 435, pointer = PFN_cusolverSpGetStream)]
     pub fn cusolverSpGetStream(handle: cusolverSpHandle_t, streamId: *mut cudaStream_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 436, pointer = PFN_cusolverSpScsreigsHost)]
+    #[symbol(number = 436, pointer = PFN_cusolverSpScsreigsHost)]
     pub fn cusolverSpScsreigsHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -7994,7 +7994,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 437, pointer = PFN_cusolverSpScsreigvsi)]
+    #[symbol(number = 437, pointer = PFN_cusolverSpScsreigvsi)]
     pub fn cusolverSpScsreigvsi(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8014,7 +8014,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 438, pointer = PFN_cusolverSpScsreigvsiHost)]
+    #[symbol(number = 438, pointer = PFN_cusolverSpScsreigvsiHost)]
     pub fn cusolverSpScsreigvsiHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8034,7 +8034,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 439, pointer = PFN_cusolverSpScsrlsqvqrHost)]
+    #[symbol(number = 439, pointer = PFN_cusolverSpScsrlsqvqrHost)]
     pub fn cusolverSpScsrlsqvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8055,7 +8055,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 440, pointer = PFN_cusolverSpScsrlsvchol)]
+    #[symbol(number = 440, pointer = PFN_cusolverSpScsrlsvchol)]
     pub fn cusolverSpScsrlsvchol(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8074,7 +8074,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 441, pointer = PFN_cusolverSpScsrlsvcholHost)]
+    #[symbol(number = 441, pointer = PFN_cusolverSpScsrlsvcholHost)]
     pub fn cusolverSpScsrlsvcholHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8093,7 +8093,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 442, pointer = PFN_cusolverSpScsrlsvluHost)]
+    #[symbol(number = 442, pointer = PFN_cusolverSpScsrlsvluHost)]
     pub fn cusolverSpScsrlsvluHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8112,7 +8112,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 443, pointer = PFN_cusolverSpScsrlsvqr)]
+    #[symbol(number = 443, pointer = PFN_cusolverSpScsrlsvqr)]
     pub fn cusolverSpScsrlsvqr(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8131,7 +8131,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 444, pointer = PFN_cusolverSpScsrlsvqrHost)]
+    #[symbol(number = 444, pointer = PFN_cusolverSpScsrlsvqrHost)]
     pub fn cusolverSpScsrlsvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8150,7 +8150,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 445, pointer = PFN_cusolverSpScsrqrBufferInfoBatched)]
+    #[symbol(number = 445, pointer = PFN_cusolverSpScsrqrBufferInfoBatched)]
     pub fn cusolverSpScsrqrBufferInfoBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8169,7 +8169,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 446, pointer = PFN_cusolverSpScsrqrsvBatched)]
+    #[symbol(number = 446, pointer = PFN_cusolverSpScsrqrsvBatched)]
     pub fn cusolverSpScsrqrsvBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8189,7 +8189,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 447, pointer = PFN_cusolverSpScsrzfdHost)]
+    #[symbol(number = 447, pointer = PFN_cusolverSpScsrzfdHost)]
     pub fn cusolverSpScsrzfdHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8205,13 +8205,13 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 448, pointer = PFN_cusolverSpSetStream)]
+    #[symbol(number = 448, pointer = PFN_cusolverSpSetStream)]
     pub fn cusolverSpSetStream(handle: cusolverSpHandle_t, streamId: cudaStream_t) -> cusolverStatus_t;
 
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 449, pointer = PFN_cusolverSpXcsrissymHost)]
+    #[symbol(number = 449, pointer = PFN_cusolverSpXcsrissymHost)]
     pub fn cusolverSpXcsrissymHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8226,7 +8226,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 450, pointer = PFN_cusolverSpXcsrmetisndHost)]
+    #[symbol(number = 450, pointer = PFN_cusolverSpXcsrmetisndHost)]
     pub fn cusolverSpXcsrmetisndHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8241,7 +8241,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 451, pointer = PFN_cusolverSpXcsrpermHost)]
+    #[symbol(number = 451, pointer = PFN_cusolverSpXcsrpermHost)]
     pub fn cusolverSpXcsrpermHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8259,7 +8259,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 452, pointer = PFN_cusolverSpXcsrperm_bufferSizeHost)]
+    #[symbol(number = 452, pointer = PFN_cusolverSpXcsrperm_bufferSizeHost)]
     pub fn cusolverSpXcsrperm_bufferSizeHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8276,7 +8276,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 453, pointer = PFN_cusolverSpXcsrqrAnalysisBatched)]
+    #[symbol(number = 453, pointer = PFN_cusolverSpXcsrqrAnalysisBatched)]
     pub fn cusolverSpXcsrqrAnalysisBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8291,7 +8291,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 454, pointer = PFN_cusolverSpXcsrsymamdHost)]
+    #[symbol(number = 454, pointer = PFN_cusolverSpXcsrsymamdHost)]
     pub fn cusolverSpXcsrsymamdHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8305,7 +8305,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 455, pointer = PFN_cusolverSpXcsrsymmdqHost)]
+    #[symbol(number = 455, pointer = PFN_cusolverSpXcsrsymmdqHost)]
     pub fn cusolverSpXcsrsymmdqHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8319,7 +8319,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 456, pointer = PFN_cusolverSpXcsrsymrcmHost)]
+    #[symbol(number = 456, pointer = PFN_cusolverSpXcsrsymrcmHost)]
     pub fn cusolverSpXcsrsymrcmHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8333,7 +8333,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 457, pointer = PFN_cusolverSpZcsreigsHost)]
+    #[symbol(number = 457, pointer = PFN_cusolverSpZcsreigsHost)]
     pub fn cusolverSpZcsreigsHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8350,7 +8350,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 458, pointer = PFN_cusolverSpZcsreigvsi)]
+    #[symbol(number = 458, pointer = PFN_cusolverSpZcsreigvsi)]
     pub fn cusolverSpZcsreigvsi(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8370,7 +8370,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 459, pointer = PFN_cusolverSpZcsreigvsiHost)]
+    #[symbol(number = 459, pointer = PFN_cusolverSpZcsreigvsiHost)]
     pub fn cusolverSpZcsreigvsiHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8390,7 +8390,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 460, pointer = PFN_cusolverSpZcsrlsqvqrHost)]
+    #[symbol(number = 460, pointer = PFN_cusolverSpZcsrlsqvqrHost)]
     pub fn cusolverSpZcsrlsqvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8411,7 +8411,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 461, pointer = PFN_cusolverSpZcsrlsvchol)]
+    #[symbol(number = 461, pointer = PFN_cusolverSpZcsrlsvchol)]
     pub fn cusolverSpZcsrlsvchol(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8430,7 +8430,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 462, pointer = PFN_cusolverSpZcsrlsvcholHost)]
+    #[symbol(number = 462, pointer = PFN_cusolverSpZcsrlsvcholHost)]
     pub fn cusolverSpZcsrlsvcholHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8449,7 +8449,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 463, pointer = PFN_cusolverSpZcsrlsvluHost)]
+    #[symbol(number = 463, pointer = PFN_cusolverSpZcsrlsvluHost)]
     pub fn cusolverSpZcsrlsvluHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8468,7 +8468,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 464, pointer = PFN_cusolverSpZcsrlsvqr)]
+    #[symbol(number = 464, pointer = PFN_cusolverSpZcsrlsvqr)]
     pub fn cusolverSpZcsrlsvqr(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8487,7 +8487,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 465, pointer = PFN_cusolverSpZcsrlsvqrHost)]
+    #[symbol(number = 465, pointer = PFN_cusolverSpZcsrlsvqrHost)]
     pub fn cusolverSpZcsrlsvqrHost(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8506,7 +8506,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 466, pointer = PFN_cusolverSpZcsrqrBufferInfoBatched)]
+    #[symbol(number = 466, pointer = PFN_cusolverSpZcsrqrBufferInfoBatched)]
     pub fn cusolverSpZcsrqrBufferInfoBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8525,7 +8525,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 467, pointer = PFN_cusolverSpZcsrqrsvBatched)]
+    #[symbol(number = 467, pointer = PFN_cusolverSpZcsrqrsvBatched)]
     pub fn cusolverSpZcsrqrsvBatched(
         handle: cusolverSpHandle_t,
         m: c_int,
@@ -8545,7 +8545,7 @@ functions! {
     /// Sparse matrices. Since cuSOLVER 11.4. Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 468, pointer = PFN_cusolverSpZcsrzfdHost)]
+    #[symbol(number = 468, pointer = PFN_cusolverSpZcsrzfdHost)]
     pub fn cusolverSpZcsrzfdHost(
         handle: cusolverSpHandle_t,
         n: c_int,
@@ -8563,12 +8563,12 @@ functions! {
     /// Versions. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 379, pointer = PFN_cusolverGetProperty)]
+    #[symbol(number = 379, pointer = PFN_cusolverGetProperty)]
     pub fn cusolverGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cusolverStatus_t;
 
     /// Versions. Since cuSOLVER 11.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusolver/index.html>
-    #[export(symbol = 380, pointer = PFN_cusolverGetVersion)]
+    #[symbol(number = 380, pointer = PFN_cusolverGetVersion)]
     pub fn cusolverGetVersion(version: *mut c_int) -> cusolverStatus_t;
 }

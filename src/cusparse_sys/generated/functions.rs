@@ -6,7 +6,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 1, pointer = PFN_cusparseBlockedEllGet)]
+    #[symbol(number = 1, pointer = PFN_cusparseBlockedEllGet)]
     pub fn cusparseBlockedEllGet(
         spMatDescr: cusparseSpMatDescr_t,
         rows: *mut i64,
@@ -23,7 +23,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 83, pointer = PFN_cusparseCooAoSGet)]
+    #[symbol(number = 83, pointer = PFN_cusparseCooAoSGet)]
     pub fn cusparseCooAoSGet(
         spMatDescr: cusparseSpMatDescr_t,
         rows: *mut i64,
@@ -39,7 +39,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 84, pointer = PFN_cusparseCooGet)]
+    #[symbol(number = 84, pointer = PFN_cusparseCooGet)]
     pub fn cusparseCooGet(
         spMatDescr: cusparseSpMatDescr_t,
         rows: *mut i64,
@@ -56,7 +56,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 85, pointer = PFN_cusparseCooSetPointers)]
+    #[symbol(number = 85, pointer = PFN_cusparseCooSetPointers)]
     pub fn cusparseCooSetPointers(
         spMatDescr: cusparseSpMatDescr_t,
         cooRows: *mut c_void,
@@ -67,7 +67,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 86, pointer = PFN_cusparseCooSetStridedBatch)]
+    #[symbol(number = 86, pointer = PFN_cusparseCooSetStridedBatch)]
     pub fn cusparseCooSetStridedBatch(
         spMatDescr: cusparseSpMatDescr_t,
         batchCount: c_int,
@@ -77,7 +77,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 89, pointer = PFN_cusparseCreateBlockedEll)]
+    #[symbol(number = 89, pointer = PFN_cusparseCreateBlockedEll)]
     pub fn cusparseCreateBlockedEll(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -94,7 +94,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 95, pointer = PFN_cusparseCreateCoo)]
+    #[symbol(number = 95, pointer = PFN_cusparseCreateCoo)]
     pub fn cusparseCreateCoo(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -111,7 +111,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 96, pointer = PFN_cusparseCreateCooAoS)]
+    #[symbol(number = 96, pointer = PFN_cusparseCreateCooAoS)]
     pub fn cusparseCreateCooAoS(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -127,7 +127,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 97, pointer = PFN_cusparseCreateCsc)]
+    #[symbol(number = 97, pointer = PFN_cusparseCreateCsc)]
     pub fn cusparseCreateCsc(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -145,7 +145,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 98, pointer = PFN_cusparseCreateCsr)]
+    #[symbol(number = 98, pointer = PFN_cusparseCreateCsr)]
     pub fn cusparseCreateCsr(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -163,7 +163,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 105, pointer = PFN_cusparseCreateDnMat)]
+    #[symbol(number = 105, pointer = PFN_cusparseCreateDnMat)]
     pub fn cusparseCreateDnMat(
         dnMatDescr: *mut cusparseDnMatDescr_t,
         rows: i64,
@@ -177,7 +177,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 106, pointer = PFN_cusparseCreateDnVec)]
+    #[symbol(number = 106, pointer = PFN_cusparseCreateDnVec)]
     pub fn cusparseCreateDnVec(
         dnVecDescr: *mut cusparseDnVecDescr_t,
         size: i64,
@@ -188,7 +188,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 110, pointer = PFN_cusparseCreateSpVec)]
+    #[symbol(number = 110, pointer = PFN_cusparseCreateSpVec)]
     pub fn cusparseCreateSpVec(
         spVecDescr: *mut cusparseSpVecDescr_t,
         size: i64,
@@ -203,7 +203,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 111, pointer = PFN_cusparseCscGet)]
+    #[symbol(number = 111, pointer = PFN_cusparseCscGet)]
     pub fn cusparseCscGet(
         spMatDescr: cusparseSpMatDescr_t,
         rows: *mut i64,
@@ -221,7 +221,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 112, pointer = PFN_cusparseCscSetPointers)]
+    #[symbol(number = 112, pointer = PFN_cusparseCscSetPointers)]
     pub fn cusparseCscSetPointers(
         spMatDescr: cusparseSpMatDescr_t,
         cscColOffsets: *mut c_void,
@@ -232,7 +232,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 116, pointer = PFN_cusparseCsrGet)]
+    #[symbol(number = 116, pointer = PFN_cusparseCsrGet)]
     pub fn cusparseCsrGet(
         spMatDescr: cusparseSpMatDescr_t,
         rows: *mut i64,
@@ -250,7 +250,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 117, pointer = PFN_cusparseCsrSetPointers)]
+    #[symbol(number = 117, pointer = PFN_cusparseCsrSetPointers)]
     pub fn cusparseCsrSetPointers(
         spMatDescr: cusparseSpMatDescr_t,
         csrRowOffsets: *mut c_void,
@@ -261,7 +261,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 118, pointer = PFN_cusparseCsrSetStridedBatch)]
+    #[symbol(number = 118, pointer = PFN_cusparseCsrSetStridedBatch)]
     pub fn cusparseCsrSetStridedBatch(
         spMatDescr: cusparseSpMatDescr_t,
         batchCount: c_int,
@@ -272,31 +272,31 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 191, pointer = PFN_cusparseDestroyDnMat)]
+    #[symbol(number = 191, pointer = PFN_cusparseDestroyDnMat)]
     pub fn cusparseDestroyDnMat(dnMatDescr: cusparseConstDnMatDescr_t) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 192, pointer = PFN_cusparseDestroyDnVec)]
+    #[symbol(number = 192, pointer = PFN_cusparseDestroyDnVec)]
     pub fn cusparseDestroyDnVec(dnVecDescr: cusparseConstDnVecDescr_t) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 195, pointer = PFN_cusparseDestroySpMat)]
+    #[symbol(number = 195, pointer = PFN_cusparseDestroySpMat)]
     pub fn cusparseDestroySpMat(spMatDescr: cusparseConstSpMatDescr_t) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 196, pointer = PFN_cusparseDestroySpVec)]
+    #[symbol(number = 196, pointer = PFN_cusparseDestroySpVec)]
     pub fn cusparseDestroySpVec(spVecDescr: cusparseConstSpVecDescr_t) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 219, pointer = PFN_cusparseDnMatGet)]
+    #[symbol(number = 219, pointer = PFN_cusparseDnMatGet)]
     pub fn cusparseDnMatGet(
         dnMatDescr: cusparseDnMatDescr_t,
         rows: *mut i64,
@@ -310,7 +310,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 220, pointer = PFN_cusparseDnMatGetStridedBatch)]
+    #[symbol(number = 220, pointer = PFN_cusparseDnMatGetStridedBatch)]
     pub fn cusparseDnMatGetStridedBatch(
         dnMatDescr: cusparseConstDnMatDescr_t,
         batchCount: *mut c_int,
@@ -320,13 +320,13 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 221, pointer = PFN_cusparseDnMatGetValues)]
+    #[symbol(number = 221, pointer = PFN_cusparseDnMatGetValues)]
     pub fn cusparseDnMatGetValues(dnMatDescr: cusparseDnMatDescr_t, values: *mut *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 222, pointer = PFN_cusparseDnMatSetStridedBatch)]
+    #[symbol(number = 222, pointer = PFN_cusparseDnMatSetStridedBatch)]
     pub fn cusparseDnMatSetStridedBatch(
         dnMatDescr: cusparseDnMatDescr_t,
         batchCount: c_int,
@@ -336,13 +336,13 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 223, pointer = PFN_cusparseDnMatSetValues)]
+    #[symbol(number = 223, pointer = PFN_cusparseDnMatSetValues)]
     pub fn cusparseDnMatSetValues(dnMatDescr: cusparseDnMatDescr_t, values: *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 224, pointer = PFN_cusparseDnVecGet)]
+    #[symbol(number = 224, pointer = PFN_cusparseDnVecGet)]
     pub fn cusparseDnVecGet(
         dnVecDescr: cusparseDnVecDescr_t,
         size: *mut i64,
@@ -353,19 +353,19 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 225, pointer = PFN_cusparseDnVecGetValues)]
+    #[symbol(number = 225, pointer = PFN_cusparseDnVecGetValues)]
     pub fn cusparseDnVecGetValues(dnVecDescr: cusparseDnVecDescr_t, values: *mut *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 226, pointer = PFN_cusparseDnVecSetValues)]
+    #[symbol(number = 226, pointer = PFN_cusparseDnVecSetValues)]
     pub fn cusparseDnVecSetValues(dnVecDescr: cusparseDnVecDescr_t, values: *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 369, pointer = PFN_cusparseSpMatGetAttribute)]
+    #[symbol(number = 369, pointer = PFN_cusparseSpMatGetAttribute)]
     pub fn cusparseSpMatGetAttribute(
         spMatDescr: cusparseConstSpMatDescr_t,
         attribute: cusparseSpMatAttribute_t,
@@ -376,7 +376,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 370, pointer = PFN_cusparseSpMatGetFormat)]
+    #[symbol(number = 370, pointer = PFN_cusparseSpMatGetFormat)]
     pub fn cusparseSpMatGetFormat(
         spMatDescr: cusparseConstSpMatDescr_t,
         format: *mut cusparseFormat_t,
@@ -385,7 +385,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 371, pointer = PFN_cusparseSpMatGetIndexBase)]
+    #[symbol(number = 371, pointer = PFN_cusparseSpMatGetIndexBase)]
     pub fn cusparseSpMatGetIndexBase(
         spMatDescr: cusparseConstSpMatDescr_t,
         idxBase: *mut cusparseIndexBase_t,
@@ -394,7 +394,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 372, pointer = PFN_cusparseSpMatGetSize)]
+    #[symbol(number = 372, pointer = PFN_cusparseSpMatGetSize)]
     pub fn cusparseSpMatGetSize(
         spMatDescr: cusparseConstSpMatDescr_t,
         rows: *mut i64,
@@ -405,7 +405,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 373, pointer = PFN_cusparseSpMatGetStridedBatch)]
+    #[symbol(number = 373, pointer = PFN_cusparseSpMatGetStridedBatch)]
     pub fn cusparseSpMatGetStridedBatch(
         spMatDescr: cusparseConstSpMatDescr_t,
         batchCount: *mut c_int,
@@ -414,13 +414,13 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 374, pointer = PFN_cusparseSpMatGetValues)]
+    #[symbol(number = 374, pointer = PFN_cusparseSpMatGetValues)]
     pub fn cusparseSpMatGetValues(spMatDescr: cusparseSpMatDescr_t, values: *mut *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 375, pointer = PFN_cusparseSpMatSetAttribute)]
+    #[symbol(number = 375, pointer = PFN_cusparseSpMatSetAttribute)]
     pub fn cusparseSpMatSetAttribute(
         spMatDescr: cusparseSpMatDescr_t,
         attribute: cusparseSpMatAttribute_t,
@@ -431,19 +431,19 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7. Retired: the last release that is known to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 376, pointer = PFN_cusparseSpMatSetStridedBatch)]
+    #[symbol(number = 376, pointer = PFN_cusparseSpMatSetStridedBatch)]
     pub fn cusparseSpMatSetStridedBatch(spMatDescr: cusparseSpMatDescr_t, batchCount: c_int) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 377, pointer = PFN_cusparseSpMatSetValues)]
+    #[symbol(number = 377, pointer = PFN_cusparseSpMatSetValues)]
     pub fn cusparseSpMatSetValues(spMatDescr: cusparseSpMatDescr_t, values: *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 390, pointer = PFN_cusparseSpVecGet)]
+    #[symbol(number = 390, pointer = PFN_cusparseSpVecGet)]
     pub fn cusparseSpVecGet(
         spVecDescr: cusparseSpVecDescr_t,
         size: *mut i64,
@@ -458,7 +458,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 391, pointer = PFN_cusparseSpVecGetIndexBase)]
+    #[symbol(number = 391, pointer = PFN_cusparseSpVecGetIndexBase)]
     pub fn cusparseSpVecGetIndexBase(
         spVecDescr: cusparseConstSpVecDescr_t,
         idxBase: *mut cusparseIndexBase_t,
@@ -467,19 +467,19 @@ functions! {
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 392, pointer = PFN_cusparseSpVecGetValues)]
+    #[symbol(number = 392, pointer = PFN_cusparseSpVecGetValues)]
     pub fn cusparseSpVecGetValues(spVecDescr: cusparseSpVecDescr_t, values: *mut *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 393, pointer = PFN_cusparseSpVecSetValues)]
+    #[symbol(number = 393, pointer = PFN_cusparseSpVecSetValues)]
     pub fn cusparseSpVecSetValues(spVecDescr: cusparseSpVecDescr_t, values: *mut c_void) -> cusparseStatus_t;
 
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 513, pointer = PFN_cusparseBsrSetStridedBatch)]
+    #[symbol(number = 513, pointer = PFN_cusparseBsrSetStridedBatch)]
     pub fn cusparseBsrSetStridedBatch(
         spMatDescr: cusparseSpMatDescr_t,
         batchCount: c_int,
@@ -491,7 +491,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 514, pointer = PFN_cusparseConstBlockedEllGet)]
+    #[symbol(number = 514, pointer = PFN_cusparseConstBlockedEllGet)]
     pub fn cusparseConstBlockedEllGet(
         spMatDescr: cusparseConstSpMatDescr_t,
         rows: *mut i64,
@@ -508,7 +508,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 515, pointer = PFN_cusparseConstCooGet)]
+    #[symbol(number = 515, pointer = PFN_cusparseConstCooGet)]
     pub fn cusparseConstCooGet(
         spMatDescr: cusparseConstSpMatDescr_t,
         rows: *mut i64,
@@ -525,7 +525,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 516, pointer = PFN_cusparseConstCscGet)]
+    #[symbol(number = 516, pointer = PFN_cusparseConstCscGet)]
     pub fn cusparseConstCscGet(
         spMatDescr: cusparseConstSpMatDescr_t,
         rows: *mut i64,
@@ -543,7 +543,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 517, pointer = PFN_cusparseConstCsrGet)]
+    #[symbol(number = 517, pointer = PFN_cusparseConstCsrGet)]
     pub fn cusparseConstCsrGet(
         spMatDescr: cusparseConstSpMatDescr_t,
         rows: *mut i64,
@@ -561,7 +561,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 518, pointer = PFN_cusparseConstDnMatGet)]
+    #[symbol(number = 518, pointer = PFN_cusparseConstDnMatGet)]
     pub fn cusparseConstDnMatGet(
         dnMatDescr: cusparseConstDnMatDescr_t,
         rows: *mut i64,
@@ -575,7 +575,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 519, pointer = PFN_cusparseConstDnMatGetValues)]
+    #[symbol(number = 519, pointer = PFN_cusparseConstDnMatGetValues)]
     pub fn cusparseConstDnMatGetValues(
         dnMatDescr: cusparseConstDnMatDescr_t,
         values: *mut *const c_void,
@@ -584,7 +584,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 520, pointer = PFN_cusparseConstDnVecGet)]
+    #[symbol(number = 520, pointer = PFN_cusparseConstDnVecGet)]
     pub fn cusparseConstDnVecGet(
         dnVecDescr: cusparseConstDnVecDescr_t,
         size: *mut i64,
@@ -595,7 +595,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 521, pointer = PFN_cusparseConstDnVecGetValues)]
+    #[symbol(number = 521, pointer = PFN_cusparseConstDnVecGetValues)]
     pub fn cusparseConstDnVecGetValues(
         dnVecDescr: cusparseConstDnVecDescr_t,
         values: *mut *const c_void,
@@ -604,7 +604,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 522, pointer = PFN_cusparseConstSpMatGetValues)]
+    #[symbol(number = 522, pointer = PFN_cusparseConstSpMatGetValues)]
     pub fn cusparseConstSpMatGetValues(
         spMatDescr: cusparseConstSpMatDescr_t,
         values: *mut *const c_void,
@@ -613,7 +613,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 523, pointer = PFN_cusparseConstSpVecGet)]
+    #[symbol(number = 523, pointer = PFN_cusparseConstSpVecGet)]
     pub fn cusparseConstSpVecGet(
         spVecDescr: cusparseConstSpVecDescr_t,
         size: *mut i64,
@@ -628,7 +628,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 524, pointer = PFN_cusparseConstSpVecGetValues)]
+    #[symbol(number = 524, pointer = PFN_cusparseConstSpVecGetValues)]
     pub fn cusparseConstSpVecGetValues(
         spVecDescr: cusparseConstSpVecDescr_t,
         values: *mut *const c_void,
@@ -637,7 +637,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 525, pointer = PFN_cusparseCreateBsr)]
+    #[symbol(number = 525, pointer = PFN_cusparseCreateBsr)]
     pub fn cusparseCreateBsr(
         spMatDescr: *mut cusparseSpMatDescr_t,
         brows: i64,
@@ -658,7 +658,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 526, pointer = PFN_cusparseCreateConstBlockedEll)]
+    #[symbol(number = 526, pointer = PFN_cusparseCreateConstBlockedEll)]
     pub fn cusparseCreateConstBlockedEll(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         rows: i64,
@@ -675,7 +675,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 527, pointer = PFN_cusparseCreateConstBsr)]
+    #[symbol(number = 527, pointer = PFN_cusparseCreateConstBsr)]
     pub fn cusparseCreateConstBsr(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         brows: i64,
@@ -696,7 +696,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 528, pointer = PFN_cusparseCreateConstCoo)]
+    #[symbol(number = 528, pointer = PFN_cusparseCreateConstCoo)]
     pub fn cusparseCreateConstCoo(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         rows: i64,
@@ -713,7 +713,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 529, pointer = PFN_cusparseCreateConstCsc)]
+    #[symbol(number = 529, pointer = PFN_cusparseCreateConstCsc)]
     pub fn cusparseCreateConstCsc(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         rows: i64,
@@ -731,7 +731,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 530, pointer = PFN_cusparseCreateConstCsr)]
+    #[symbol(number = 530, pointer = PFN_cusparseCreateConstCsr)]
     pub fn cusparseCreateConstCsr(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         rows: i64,
@@ -749,7 +749,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 531, pointer = PFN_cusparseCreateConstDnMat)]
+    #[symbol(number = 531, pointer = PFN_cusparseCreateConstDnMat)]
     pub fn cusparseCreateConstDnMat(
         dnMatDescr: *mut cusparseConstDnMatDescr_t,
         rows: i64,
@@ -763,7 +763,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 532, pointer = PFN_cusparseCreateConstDnVec)]
+    #[symbol(number = 532, pointer = PFN_cusparseCreateConstDnVec)]
     pub fn cusparseCreateConstDnVec(
         dnVecDescr: *mut cusparseConstDnVecDescr_t,
         size: i64,
@@ -774,7 +774,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 533, pointer = PFN_cusparseCreateConstSlicedEll)]
+    #[symbol(number = 533, pointer = PFN_cusparseCreateConstSlicedEll)]
     pub fn cusparseCreateConstSlicedEll(
         spMatDescr: *mut cusparseConstSpMatDescr_t,
         rows: i64,
@@ -794,7 +794,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 534, pointer = PFN_cusparseCreateConstSpVec)]
+    #[symbol(number = 534, pointer = PFN_cusparseCreateConstSpVec)]
     pub fn cusparseCreateConstSpVec(
         spVecDescr: *mut cusparseConstSpVecDescr_t,
         size: i64,
@@ -809,7 +809,7 @@ functions! {
     /// Descriptors. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 535, pointer = PFN_cusparseCreateSlicedEll)]
+    #[symbol(number = 535, pointer = PFN_cusparseCreateSlicedEll)]
     pub fn cusparseCreateSlicedEll(
         spMatDescr: *mut cusparseSpMatDescr_t,
         rows: i64,
@@ -832,7 +832,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 2, pointer = PFN_cusparseCaxpyi)]
+    #[symbol(number = 2, pointer = PFN_cusparseCaxpyi)]
     pub fn cusparseCaxpyi(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -846,7 +846,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 3, pointer = PFN_cusparseCbsr2csr)]
+    #[symbol(number = 3, pointer = PFN_cusparseCbsr2csr)]
     pub fn cusparseCbsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -866,7 +866,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 4, pointer = PFN_cusparseCbsric02)]
+    #[symbol(number = 4, pointer = PFN_cusparseCbsric02)]
     pub fn cusparseCbsric02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -885,7 +885,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 5, pointer = PFN_cusparseCbsric02_analysis)]
+    #[symbol(number = 5, pointer = PFN_cusparseCbsric02_analysis)]
     pub fn cusparseCbsric02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -904,7 +904,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 6, pointer = PFN_cusparseCbsric02_bufferSize)]
+    #[symbol(number = 6, pointer = PFN_cusparseCbsric02_bufferSize)]
     pub fn cusparseCbsric02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -922,7 +922,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 7, pointer = PFN_cusparseCbsric02_bufferSizeExt)]
+    #[symbol(number = 7, pointer = PFN_cusparseCbsric02_bufferSizeExt)]
     pub fn cusparseCbsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -940,7 +940,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 8, pointer = PFN_cusparseCbsrilu02)]
+    #[symbol(number = 8, pointer = PFN_cusparseCbsrilu02)]
     pub fn cusparseCbsrilu02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -959,7 +959,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 9, pointer = PFN_cusparseCbsrilu02_analysis)]
+    #[symbol(number = 9, pointer = PFN_cusparseCbsrilu02_analysis)]
     pub fn cusparseCbsrilu02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -978,7 +978,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 10, pointer = PFN_cusparseCbsrilu02_bufferSize)]
+    #[symbol(number = 10, pointer = PFN_cusparseCbsrilu02_bufferSize)]
     pub fn cusparseCbsrilu02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -996,7 +996,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 11, pointer = PFN_cusparseCbsrilu02_bufferSizeExt)]
+    #[symbol(number = 11, pointer = PFN_cusparseCbsrilu02_bufferSizeExt)]
     pub fn cusparseCbsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1014,7 +1014,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 12, pointer = PFN_cusparseCbsrilu02_numericBoost)]
+    #[symbol(number = 12, pointer = PFN_cusparseCbsrilu02_numericBoost)]
     pub fn cusparseCbsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: bsrilu02Info_t,
@@ -1026,7 +1026,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 13, pointer = PFN_cusparseCbsrmm)]
+    #[symbol(number = 13, pointer = PFN_cusparseCbsrmm)]
     pub fn cusparseCbsrmm(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1052,7 +1052,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 14, pointer = PFN_cusparseCbsrmv)]
+    #[symbol(number = 14, pointer = PFN_cusparseCbsrmv)]
     pub fn cusparseCbsrmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1074,7 +1074,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 15, pointer = PFN_cusparseCbsrsm2_analysis)]
+    #[symbol(number = 15, pointer = PFN_cusparseCbsrsm2_analysis)]
     pub fn cusparseCbsrsm2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1096,7 +1096,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 16, pointer = PFN_cusparseCbsrsm2_bufferSize)]
+    #[symbol(number = 16, pointer = PFN_cusparseCbsrsm2_bufferSize)]
     pub fn cusparseCbsrsm2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1117,7 +1117,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 17, pointer = PFN_cusparseCbsrsm2_bufferSizeExt)]
+    #[symbol(number = 17, pointer = PFN_cusparseCbsrsm2_bufferSizeExt)]
     pub fn cusparseCbsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1138,7 +1138,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 18, pointer = PFN_cusparseCbsrsm2_solve)]
+    #[symbol(number = 18, pointer = PFN_cusparseCbsrsm2_solve)]
     pub fn cusparseCbsrsm2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1165,7 +1165,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 19, pointer = PFN_cusparseCbsrsv2_analysis)]
+    #[symbol(number = 19, pointer = PFN_cusparseCbsrsv2_analysis)]
     pub fn cusparseCbsrsv2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1185,7 +1185,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 20, pointer = PFN_cusparseCbsrsv2_bufferSize)]
+    #[symbol(number = 20, pointer = PFN_cusparseCbsrsv2_bufferSize)]
     pub fn cusparseCbsrsv2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1204,7 +1204,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 21, pointer = PFN_cusparseCbsrsv2_bufferSizeExt)]
+    #[symbol(number = 21, pointer = PFN_cusparseCbsrsv2_bufferSizeExt)]
     pub fn cusparseCbsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1223,7 +1223,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 22, pointer = PFN_cusparseCbsrsv2_solve)]
+    #[symbol(number = 22, pointer = PFN_cusparseCbsrsv2_solve)]
     pub fn cusparseCbsrsv2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1246,7 +1246,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 23, pointer = PFN_cusparseCbsrxmv)]
+    #[symbol(number = 23, pointer = PFN_cusparseCbsrxmv)]
     pub fn cusparseCbsrxmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1272,7 +1272,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 24, pointer = PFN_cusparseCcsc2dense)]
+    #[symbol(number = 24, pointer = PFN_cusparseCcsc2dense)]
     pub fn cusparseCcsc2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1288,7 +1288,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 25, pointer = PFN_cusparseCcsr2bsr)]
+    #[symbol(number = 25, pointer = PFN_cusparseCcsr2bsr)]
     pub fn cusparseCcsr2bsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1308,7 +1308,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 26, pointer = PFN_cusparseCcsr2csr_compress)]
+    #[symbol(number = 26, pointer = PFN_cusparseCcsr2csr_compress)]
     pub fn cusparseCcsr2csr_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1328,7 +1328,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 27, pointer = PFN_cusparseCcsr2csru)]
+    #[symbol(number = 27, pointer = PFN_cusparseCcsr2csru)]
     pub fn cusparseCcsr2csru(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1346,7 +1346,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 28, pointer = PFN_cusparseCcsr2dense)]
+    #[symbol(number = 28, pointer = PFN_cusparseCcsr2dense)]
     pub fn cusparseCcsr2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1362,7 +1362,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 29, pointer = PFN_cusparseCcsr2gebsr)]
+    #[symbol(number = 29, pointer = PFN_cusparseCcsr2gebsr)]
     pub fn cusparseCcsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1384,7 +1384,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 30, pointer = PFN_cusparseCcsr2gebsr_bufferSize)]
+    #[symbol(number = 30, pointer = PFN_cusparseCcsr2gebsr_bufferSize)]
     pub fn cusparseCcsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1402,7 +1402,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 31, pointer = PFN_cusparseCcsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 31, pointer = PFN_cusparseCcsr2gebsr_bufferSizeExt)]
     pub fn cusparseCcsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1420,7 +1420,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 32, pointer = PFN_cusparseCcsrcolor)]
+    #[symbol(number = 32, pointer = PFN_cusparseCcsrcolor)]
     pub fn cusparseCcsrcolor(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1439,7 +1439,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 33, pointer = PFN_cusparseCcsrgeam2)]
+    #[symbol(number = 33, pointer = PFN_cusparseCcsrgeam2)]
     pub fn cusparseCcsrgeam2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1466,7 +1466,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 34, pointer = PFN_cusparseCcsrgeam2_bufferSizeExt)]
+    #[symbol(number = 34, pointer = PFN_cusparseCcsrgeam2_bufferSizeExt)]
     pub fn cusparseCcsrgeam2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1494,7 +1494,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 35, pointer = PFN_cusparseCcsrgemm2)]
+    #[symbol(number = 35, pointer = PFN_cusparseCcsrgemm2)]
     pub fn cusparseCcsrgemm2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1529,7 +1529,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 36, pointer = PFN_cusparseCcsrgemm2_bufferSizeExt)]
+    #[symbol(number = 36, pointer = PFN_cusparseCcsrgemm2_bufferSizeExt)]
     pub fn cusparseCcsrgemm2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1556,7 +1556,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 37, pointer = PFN_cusparseCcsric02)]
+    #[symbol(number = 37, pointer = PFN_cusparseCcsric02)]
     pub fn cusparseCcsric02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1573,7 +1573,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 38, pointer = PFN_cusparseCcsric02_analysis)]
+    #[symbol(number = 38, pointer = PFN_cusparseCcsric02_analysis)]
     pub fn cusparseCcsric02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1590,7 +1590,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 39, pointer = PFN_cusparseCcsric02_bufferSize)]
+    #[symbol(number = 39, pointer = PFN_cusparseCcsric02_bufferSize)]
     pub fn cusparseCcsric02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1606,7 +1606,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 40, pointer = PFN_cusparseCcsric02_bufferSizeExt)]
+    #[symbol(number = 40, pointer = PFN_cusparseCcsric02_bufferSizeExt)]
     pub fn cusparseCcsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1622,7 +1622,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 41, pointer = PFN_cusparseCcsrilu02)]
+    #[symbol(number = 41, pointer = PFN_cusparseCcsrilu02)]
     pub fn cusparseCcsrilu02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1639,7 +1639,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 42, pointer = PFN_cusparseCcsrilu02_analysis)]
+    #[symbol(number = 42, pointer = PFN_cusparseCcsrilu02_analysis)]
     pub fn cusparseCcsrilu02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1656,7 +1656,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 43, pointer = PFN_cusparseCcsrilu02_bufferSize)]
+    #[symbol(number = 43, pointer = PFN_cusparseCcsrilu02_bufferSize)]
     pub fn cusparseCcsrilu02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1672,7 +1672,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 44, pointer = PFN_cusparseCcsrilu02_bufferSizeExt)]
+    #[symbol(number = 44, pointer = PFN_cusparseCcsrilu02_bufferSizeExt)]
     pub fn cusparseCcsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1688,7 +1688,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 45, pointer = PFN_cusparseCcsrilu02_numericBoost)]
+    #[symbol(number = 45, pointer = PFN_cusparseCcsrilu02_numericBoost)]
     pub fn cusparseCcsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: csrilu02Info_t,
@@ -1701,7 +1701,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 46, pointer = PFN_cusparseCcsrsm2_analysis)]
+    #[symbol(number = 46, pointer = PFN_cusparseCcsrsm2_analysis)]
     pub fn cusparseCcsrsm2_analysis(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -1726,7 +1726,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 47, pointer = PFN_cusparseCcsrsm2_bufferSizeExt)]
+    #[symbol(number = 47, pointer = PFN_cusparseCcsrsm2_bufferSizeExt)]
     pub fn cusparseCcsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -1751,7 +1751,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 48, pointer = PFN_cusparseCcsrsm2_solve)]
+    #[symbol(number = 48, pointer = PFN_cusparseCcsrsm2_solve)]
     pub fn cusparseCcsrsm2_solve(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -1776,7 +1776,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 49, pointer = PFN_cusparseCcsrsv2_analysis)]
+    #[symbol(number = 49, pointer = PFN_cusparseCcsrsv2_analysis)]
     pub fn cusparseCcsrsv2_analysis(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -1795,7 +1795,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 50, pointer = PFN_cusparseCcsrsv2_bufferSize)]
+    #[symbol(number = 50, pointer = PFN_cusparseCcsrsv2_bufferSize)]
     pub fn cusparseCcsrsv2_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -1813,7 +1813,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 51, pointer = PFN_cusparseCcsrsv2_bufferSizeExt)]
+    #[symbol(number = 51, pointer = PFN_cusparseCcsrsv2_bufferSizeExt)]
     pub fn cusparseCcsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -1831,7 +1831,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 52, pointer = PFN_cusparseCcsrsv2_solve)]
+    #[symbol(number = 52, pointer = PFN_cusparseCcsrsv2_solve)]
     pub fn cusparseCcsrsv2_solve(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -1852,7 +1852,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 53, pointer = PFN_cusparseCcsru2csr)]
+    #[symbol(number = 53, pointer = PFN_cusparseCcsru2csr)]
     pub fn cusparseCcsru2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1869,7 +1869,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 54, pointer = PFN_cusparseCcsru2csr_bufferSizeExt)]
+    #[symbol(number = 54, pointer = PFN_cusparseCcsru2csr_bufferSizeExt)]
     pub fn cusparseCcsru2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1886,7 +1886,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 55, pointer = PFN_cusparseCdense2csc)]
+    #[symbol(number = 55, pointer = PFN_cusparseCdense2csc)]
     pub fn cusparseCdense2csc(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1904,7 +1904,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 56, pointer = PFN_cusparseCdense2csr)]
+    #[symbol(number = 56, pointer = PFN_cusparseCdense2csr)]
     pub fn cusparseCdense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -1921,7 +1921,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 57, pointer = PFN_cusparseCgebsr2csr)]
+    #[symbol(number = 57, pointer = PFN_cusparseCgebsr2csr)]
     pub fn cusparseCgebsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -1942,7 +1942,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 58, pointer = PFN_cusparseCgebsr2gebsc)]
+    #[symbol(number = 58, pointer = PFN_cusparseCgebsr2gebsc)]
     pub fn cusparseCgebsr2gebsc(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -1964,7 +1964,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 59, pointer = PFN_cusparseCgebsr2gebsc_bufferSize)]
+    #[symbol(number = 59, pointer = PFN_cusparseCgebsr2gebsc_bufferSize)]
     pub fn cusparseCgebsr2gebsc_bufferSize(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -1981,7 +1981,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 60, pointer = PFN_cusparseCgebsr2gebsc_bufferSizeExt)]
+    #[symbol(number = 60, pointer = PFN_cusparseCgebsr2gebsc_bufferSizeExt)]
     pub fn cusparseCgebsr2gebsc_bufferSizeExt(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -1998,7 +1998,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 61, pointer = PFN_cusparseCgebsr2gebsr)]
+    #[symbol(number = 61, pointer = PFN_cusparseCgebsr2gebsr)]
     pub fn cusparseCgebsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2023,7 +2023,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 62, pointer = PFN_cusparseCgebsr2gebsr_bufferSize)]
+    #[symbol(number = 62, pointer = PFN_cusparseCgebsr2gebsr_bufferSize)]
     pub fn cusparseCgebsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2044,7 +2044,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 63, pointer = PFN_cusparseCgebsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 63, pointer = PFN_cusparseCgebsr2gebsr_bufferSizeExt)]
     pub fn cusparseCgebsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2066,7 +2066,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 64, pointer = PFN_cusparseCgemmi)]
+    #[symbol(number = 64, pointer = PFN_cusparseCgemmi)]
     pub fn cusparseCgemmi(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2087,7 +2087,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 65, pointer = PFN_cusparseCgemvi)]
+    #[symbol(number = 65, pointer = PFN_cusparseCgemvi)]
     pub fn cusparseCgemvi(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -2108,7 +2108,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 66, pointer = PFN_cusparseCgemvi_bufferSize)]
+    #[symbol(number = 66, pointer = PFN_cusparseCgemvi_bufferSize)]
     pub fn cusparseCgemvi_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -2121,7 +2121,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 67, pointer = PFN_cusparseCgpsvInterleavedBatch)]
+    #[symbol(number = 67, pointer = PFN_cusparseCgpsvInterleavedBatch)]
     pub fn cusparseCgpsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -2139,7 +2139,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 68, pointer = PFN_cusparseCgpsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 68, pointer = PFN_cusparseCgpsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseCgpsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -2158,7 +2158,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 69, pointer = PFN_cusparseCgthr)]
+    #[symbol(number = 69, pointer = PFN_cusparseCgthr)]
     pub fn cusparseCgthr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -2172,7 +2172,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 70, pointer = PFN_cusparseCgthrz)]
+    #[symbol(number = 70, pointer = PFN_cusparseCgthrz)]
     pub fn cusparseCgthrz(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -2185,7 +2185,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 71, pointer = PFN_cusparseCgtsv2)]
+    #[symbol(number = 71, pointer = PFN_cusparseCgtsv2)]
     pub fn cusparseCgtsv2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2201,7 +2201,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 72, pointer = PFN_cusparseCgtsv2StridedBatch)]
+    #[symbol(number = 72, pointer = PFN_cusparseCgtsv2StridedBatch)]
     pub fn cusparseCgtsv2StridedBatch(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2217,7 +2217,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 73, pointer = PFN_cusparseCgtsv2StridedBatch_bufferSizeExt)]
+    #[symbol(number = 73, pointer = PFN_cusparseCgtsv2StridedBatch_bufferSizeExt)]
     pub fn cusparseCgtsv2StridedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2233,7 +2233,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 74, pointer = PFN_cusparseCgtsv2_bufferSizeExt)]
+    #[symbol(number = 74, pointer = PFN_cusparseCgtsv2_bufferSizeExt)]
     pub fn cusparseCgtsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2249,7 +2249,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 75, pointer = PFN_cusparseCgtsv2_nopivot)]
+    #[symbol(number = 75, pointer = PFN_cusparseCgtsv2_nopivot)]
     pub fn cusparseCgtsv2_nopivot(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2265,7 +2265,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 76, pointer = PFN_cusparseCgtsv2_nopivot_bufferSizeExt)]
+    #[symbol(number = 76, pointer = PFN_cusparseCgtsv2_nopivot_bufferSizeExt)]
     pub fn cusparseCgtsv2_nopivot_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2281,7 +2281,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 77, pointer = PFN_cusparseCgtsvInterleavedBatch)]
+    #[symbol(number = 77, pointer = PFN_cusparseCgtsvInterleavedBatch)]
     pub fn cusparseCgtsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -2297,7 +2297,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 78, pointer = PFN_cusparseCgtsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 78, pointer = PFN_cusparseCgtsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseCgtsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -2313,7 +2313,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 79, pointer = PFN_cusparseCnnz)]
+    #[symbol(number = 79, pointer = PFN_cusparseCnnz)]
     pub fn cusparseCnnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2329,7 +2329,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 80, pointer = PFN_cusparseCnnz_compress)]
+    #[symbol(number = 80, pointer = PFN_cusparseCnnz_compress)]
     pub fn cusparseCnnz_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2345,7 +2345,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 81, pointer = PFN_cusparseConstrainedGeMM)]
+    #[symbol(number = 81, pointer = PFN_cusparseConstrainedGeMM)]
     pub fn cusparseConstrainedGeMM(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -2363,7 +2363,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 82, pointer = PFN_cusparseConstrainedGeMM_bufferSize)]
+    #[symbol(number = 82, pointer = PFN_cusparseConstrainedGeMM_bufferSize)]
     pub fn cusparseConstrainedGeMM_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -2381,88 +2381,88 @@ functions! {
     /// is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 87, pointer = PFN_cusparseCopyMatDescr)]
+    #[symbol(number = 87, pointer = PFN_cusparseCopyMatDescr)]
     pub fn cusparseCopyMatDescr(dest: cusparseMatDescr_t, src: cusparseMatDescr_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 88, pointer = PFN_cusparseCreate)]
+    #[symbol(number = 88, pointer = PFN_cusparseCreate)]
     pub fn cusparseCreate(handle: *mut cusparseHandle_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 90, pointer = PFN_cusparseCreateBsric02Info)]
+    #[symbol(number = 90, pointer = PFN_cusparseCreateBsric02Info)]
     pub fn cusparseCreateBsric02Info(info: *mut bsric02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 91, pointer = PFN_cusparseCreateBsrilu02Info)]
+    #[symbol(number = 91, pointer = PFN_cusparseCreateBsrilu02Info)]
     pub fn cusparseCreateBsrilu02Info(info: *mut bsrilu02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 92, pointer = PFN_cusparseCreateBsrsm2Info)]
+    #[symbol(number = 92, pointer = PFN_cusparseCreateBsrsm2Info)]
     pub fn cusparseCreateBsrsm2Info(info: *mut bsrsm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 93, pointer = PFN_cusparseCreateBsrsv2Info)]
+    #[symbol(number = 93, pointer = PFN_cusparseCreateBsrsv2Info)]
     pub fn cusparseCreateBsrsv2Info(info: *mut bsrsv2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 94, pointer = PFN_cusparseCreateColorInfo)]
+    #[symbol(number = 94, pointer = PFN_cusparseCreateColorInfo)]
     pub fn cusparseCreateColorInfo(info: *mut cusparseColorInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 99, pointer = PFN_cusparseCreateCsrgemm2Info)]
+    #[symbol(number = 99, pointer = PFN_cusparseCreateCsrgemm2Info)]
     pub fn cusparseCreateCsrgemm2Info(info: *mut csrgemm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 100, pointer = PFN_cusparseCreateCsric02Info)]
+    #[symbol(number = 100, pointer = PFN_cusparseCreateCsric02Info)]
     pub fn cusparseCreateCsric02Info(info: *mut csric02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 101, pointer = PFN_cusparseCreateCsrilu02Info)]
+    #[symbol(number = 101, pointer = PFN_cusparseCreateCsrilu02Info)]
     pub fn cusparseCreateCsrilu02Info(info: *mut csrilu02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 102, pointer = PFN_cusparseCreateCsrsm2Info)]
+    #[symbol(number = 102, pointer = PFN_cusparseCreateCsrsm2Info)]
     pub fn cusparseCreateCsrsm2Info(info: *mut csrsm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 103, pointer = PFN_cusparseCreateCsrsv2Info)]
+    #[symbol(number = 103, pointer = PFN_cusparseCreateCsrsv2Info)]
     pub fn cusparseCreateCsrsv2Info(info: *mut csrsv2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 104, pointer = PFN_cusparseCreateCsru2csrInfo)]
+    #[symbol(number = 104, pointer = PFN_cusparseCreateCsru2csrInfo)]
     pub fn cusparseCreateCsru2csrInfo(info: *mut csru2csrInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 107, pointer = PFN_cusparseCreateIdentityPermutation)]
+    #[symbol(number = 107, pointer = PFN_cusparseCreateIdentityPermutation)]
     pub fn cusparseCreateIdentityPermutation(
         handle: cusparseHandle_t,
         n: c_int,
@@ -2472,20 +2472,20 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 108, pointer = PFN_cusparseCreateMatDescr)]
+    #[symbol(number = 108, pointer = PFN_cusparseCreateMatDescr)]
     pub fn cusparseCreateMatDescr(descrA: *mut cusparseMatDescr_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 109, pointer = PFN_cusparseCreatePruneInfo)]
+    #[symbol(number = 109, pointer = PFN_cusparseCreatePruneInfo)]
     pub fn cusparseCreatePruneInfo(info: *mut pruneInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 113, pointer = PFN_cusparseCsctr)]
+    #[symbol(number = 113, pointer = PFN_cusparseCsctr)]
     pub fn cusparseCsctr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -2498,7 +2498,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 114, pointer = PFN_cusparseCsr2cscEx2)]
+    #[symbol(number = 114, pointer = PFN_cusparseCsr2cscEx2)]
     pub fn cusparseCsr2cscEx2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2520,7 +2520,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 115, pointer = PFN_cusparseCsr2cscEx2_bufferSize)]
+    #[symbol(number = 115, pointer = PFN_cusparseCsr2cscEx2_bufferSize)]
     pub fn cusparseCsr2cscEx2_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -2543,7 +2543,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 119, pointer = PFN_cusparseCsrmvEx)]
+    #[symbol(number = 119, pointer = PFN_cusparseCsrmvEx)]
     pub fn cusparseCsrmvEx(
         handle: cusparseHandle_t,
         alg: cusparseAlgMode_t,
@@ -2572,7 +2572,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 120, pointer = PFN_cusparseCsrmvEx_bufferSize)]
+    #[symbol(number = 120, pointer = PFN_cusparseCsrmvEx_bufferSize)]
     pub fn cusparseCsrmvEx_bufferSize(
         handle: cusparseHandle_t,
         alg: cusparseAlgMode_t,
@@ -2601,7 +2601,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 121, pointer = PFN_cusparseDaxpyi)]
+    #[symbol(number = 121, pointer = PFN_cusparseDaxpyi)]
     pub fn cusparseDaxpyi(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -2615,7 +2615,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 122, pointer = PFN_cusparseDbsr2csr)]
+    #[symbol(number = 122, pointer = PFN_cusparseDbsr2csr)]
     pub fn cusparseDbsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2635,7 +2635,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 123, pointer = PFN_cusparseDbsric02)]
+    #[symbol(number = 123, pointer = PFN_cusparseDbsric02)]
     pub fn cusparseDbsric02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2654,7 +2654,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 124, pointer = PFN_cusparseDbsric02_analysis)]
+    #[symbol(number = 124, pointer = PFN_cusparseDbsric02_analysis)]
     pub fn cusparseDbsric02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2673,7 +2673,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 125, pointer = PFN_cusparseDbsric02_bufferSize)]
+    #[symbol(number = 125, pointer = PFN_cusparseDbsric02_bufferSize)]
     pub fn cusparseDbsric02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2691,7 +2691,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 126, pointer = PFN_cusparseDbsric02_bufferSizeExt)]
+    #[symbol(number = 126, pointer = PFN_cusparseDbsric02_bufferSizeExt)]
     pub fn cusparseDbsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2709,7 +2709,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 127, pointer = PFN_cusparseDbsrilu02)]
+    #[symbol(number = 127, pointer = PFN_cusparseDbsrilu02)]
     pub fn cusparseDbsrilu02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2728,7 +2728,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 128, pointer = PFN_cusparseDbsrilu02_analysis)]
+    #[symbol(number = 128, pointer = PFN_cusparseDbsrilu02_analysis)]
     pub fn cusparseDbsrilu02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2747,7 +2747,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 129, pointer = PFN_cusparseDbsrilu02_bufferSize)]
+    #[symbol(number = 129, pointer = PFN_cusparseDbsrilu02_bufferSize)]
     pub fn cusparseDbsrilu02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2765,7 +2765,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 130, pointer = PFN_cusparseDbsrilu02_bufferSizeExt)]
+    #[symbol(number = 130, pointer = PFN_cusparseDbsrilu02_bufferSizeExt)]
     pub fn cusparseDbsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2783,7 +2783,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 131, pointer = PFN_cusparseDbsrilu02_numericBoost)]
+    #[symbol(number = 131, pointer = PFN_cusparseDbsrilu02_numericBoost)]
     pub fn cusparseDbsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: bsrilu02Info_t,
@@ -2795,7 +2795,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 132, pointer = PFN_cusparseDbsrmm)]
+    #[symbol(number = 132, pointer = PFN_cusparseDbsrmm)]
     pub fn cusparseDbsrmm(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2821,7 +2821,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 133, pointer = PFN_cusparseDbsrmv)]
+    #[symbol(number = 133, pointer = PFN_cusparseDbsrmv)]
     pub fn cusparseDbsrmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2843,7 +2843,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 134, pointer = PFN_cusparseDbsrsm2_analysis)]
+    #[symbol(number = 134, pointer = PFN_cusparseDbsrsm2_analysis)]
     pub fn cusparseDbsrsm2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2865,7 +2865,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 135, pointer = PFN_cusparseDbsrsm2_bufferSize)]
+    #[symbol(number = 135, pointer = PFN_cusparseDbsrsm2_bufferSize)]
     pub fn cusparseDbsrsm2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2886,7 +2886,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 136, pointer = PFN_cusparseDbsrsm2_bufferSizeExt)]
+    #[symbol(number = 136, pointer = PFN_cusparseDbsrsm2_bufferSizeExt)]
     pub fn cusparseDbsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2907,7 +2907,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 137, pointer = PFN_cusparseDbsrsm2_solve)]
+    #[symbol(number = 137, pointer = PFN_cusparseDbsrsm2_solve)]
     pub fn cusparseDbsrsm2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2934,7 +2934,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 138, pointer = PFN_cusparseDbsrsv2_analysis)]
+    #[symbol(number = 138, pointer = PFN_cusparseDbsrsv2_analysis)]
     pub fn cusparseDbsrsv2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2954,7 +2954,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 139, pointer = PFN_cusparseDbsrsv2_bufferSize)]
+    #[symbol(number = 139, pointer = PFN_cusparseDbsrsv2_bufferSize)]
     pub fn cusparseDbsrsv2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2973,7 +2973,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 140, pointer = PFN_cusparseDbsrsv2_bufferSizeExt)]
+    #[symbol(number = 140, pointer = PFN_cusparseDbsrsv2_bufferSizeExt)]
     pub fn cusparseDbsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -2992,7 +2992,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 141, pointer = PFN_cusparseDbsrsv2_solve)]
+    #[symbol(number = 141, pointer = PFN_cusparseDbsrsv2_solve)]
     pub fn cusparseDbsrsv2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3015,7 +3015,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 142, pointer = PFN_cusparseDbsrxmv)]
+    #[symbol(number = 142, pointer = PFN_cusparseDbsrxmv)]
     pub fn cusparseDbsrxmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3041,7 +3041,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 143, pointer = PFN_cusparseDcsc2dense)]
+    #[symbol(number = 143, pointer = PFN_cusparseDcsc2dense)]
     pub fn cusparseDcsc2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3057,7 +3057,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 144, pointer = PFN_cusparseDcsr2bsr)]
+    #[symbol(number = 144, pointer = PFN_cusparseDcsr2bsr)]
     pub fn cusparseDcsr2bsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3077,7 +3077,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 145, pointer = PFN_cusparseDcsr2csr_compress)]
+    #[symbol(number = 145, pointer = PFN_cusparseDcsr2csr_compress)]
     pub fn cusparseDcsr2csr_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3097,7 +3097,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 146, pointer = PFN_cusparseDcsr2csru)]
+    #[symbol(number = 146, pointer = PFN_cusparseDcsr2csru)]
     pub fn cusparseDcsr2csru(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3115,7 +3115,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 147, pointer = PFN_cusparseDcsr2dense)]
+    #[symbol(number = 147, pointer = PFN_cusparseDcsr2dense)]
     pub fn cusparseDcsr2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3131,7 +3131,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 148, pointer = PFN_cusparseDcsr2gebsr)]
+    #[symbol(number = 148, pointer = PFN_cusparseDcsr2gebsr)]
     pub fn cusparseDcsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3153,7 +3153,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 149, pointer = PFN_cusparseDcsr2gebsr_bufferSize)]
+    #[symbol(number = 149, pointer = PFN_cusparseDcsr2gebsr_bufferSize)]
     pub fn cusparseDcsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3171,7 +3171,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 150, pointer = PFN_cusparseDcsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 150, pointer = PFN_cusparseDcsr2gebsr_bufferSizeExt)]
     pub fn cusparseDcsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3189,7 +3189,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 151, pointer = PFN_cusparseDcsrcolor)]
+    #[symbol(number = 151, pointer = PFN_cusparseDcsrcolor)]
     pub fn cusparseDcsrcolor(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3208,7 +3208,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 152, pointer = PFN_cusparseDcsrgeam2)]
+    #[symbol(number = 152, pointer = PFN_cusparseDcsrgeam2)]
     pub fn cusparseDcsrgeam2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3235,7 +3235,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 153, pointer = PFN_cusparseDcsrgeam2_bufferSizeExt)]
+    #[symbol(number = 153, pointer = PFN_cusparseDcsrgeam2_bufferSizeExt)]
     pub fn cusparseDcsrgeam2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3263,7 +3263,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 154, pointer = PFN_cusparseDcsrgemm2)]
+    #[symbol(number = 154, pointer = PFN_cusparseDcsrgemm2)]
     pub fn cusparseDcsrgemm2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3298,7 +3298,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 155, pointer = PFN_cusparseDcsrgemm2_bufferSizeExt)]
+    #[symbol(number = 155, pointer = PFN_cusparseDcsrgemm2_bufferSizeExt)]
     pub fn cusparseDcsrgemm2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3325,7 +3325,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 156, pointer = PFN_cusparseDcsric02)]
+    #[symbol(number = 156, pointer = PFN_cusparseDcsric02)]
     pub fn cusparseDcsric02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3342,7 +3342,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 157, pointer = PFN_cusparseDcsric02_analysis)]
+    #[symbol(number = 157, pointer = PFN_cusparseDcsric02_analysis)]
     pub fn cusparseDcsric02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3359,7 +3359,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 158, pointer = PFN_cusparseDcsric02_bufferSize)]
+    #[symbol(number = 158, pointer = PFN_cusparseDcsric02_bufferSize)]
     pub fn cusparseDcsric02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3375,7 +3375,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 159, pointer = PFN_cusparseDcsric02_bufferSizeExt)]
+    #[symbol(number = 159, pointer = PFN_cusparseDcsric02_bufferSizeExt)]
     pub fn cusparseDcsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3391,7 +3391,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 160, pointer = PFN_cusparseDcsrilu02)]
+    #[symbol(number = 160, pointer = PFN_cusparseDcsrilu02)]
     pub fn cusparseDcsrilu02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3408,7 +3408,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 161, pointer = PFN_cusparseDcsrilu02_analysis)]
+    #[symbol(number = 161, pointer = PFN_cusparseDcsrilu02_analysis)]
     pub fn cusparseDcsrilu02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3425,7 +3425,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 162, pointer = PFN_cusparseDcsrilu02_bufferSize)]
+    #[symbol(number = 162, pointer = PFN_cusparseDcsrilu02_bufferSize)]
     pub fn cusparseDcsrilu02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3441,7 +3441,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 163, pointer = PFN_cusparseDcsrilu02_bufferSizeExt)]
+    #[symbol(number = 163, pointer = PFN_cusparseDcsrilu02_bufferSizeExt)]
     pub fn cusparseDcsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3457,7 +3457,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 164, pointer = PFN_cusparseDcsrilu02_numericBoost)]
+    #[symbol(number = 164, pointer = PFN_cusparseDcsrilu02_numericBoost)]
     pub fn cusparseDcsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: csrilu02Info_t,
@@ -3470,7 +3470,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 165, pointer = PFN_cusparseDcsrsm2_analysis)]
+    #[symbol(number = 165, pointer = PFN_cusparseDcsrsm2_analysis)]
     pub fn cusparseDcsrsm2_analysis(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -3495,7 +3495,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 166, pointer = PFN_cusparseDcsrsm2_bufferSizeExt)]
+    #[symbol(number = 166, pointer = PFN_cusparseDcsrsm2_bufferSizeExt)]
     pub fn cusparseDcsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -3520,7 +3520,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 167, pointer = PFN_cusparseDcsrsm2_solve)]
+    #[symbol(number = 167, pointer = PFN_cusparseDcsrsm2_solve)]
     pub fn cusparseDcsrsm2_solve(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -3545,7 +3545,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 168, pointer = PFN_cusparseDcsrsv2_analysis)]
+    #[symbol(number = 168, pointer = PFN_cusparseDcsrsv2_analysis)]
     pub fn cusparseDcsrsv2_analysis(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3564,7 +3564,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 169, pointer = PFN_cusparseDcsrsv2_bufferSize)]
+    #[symbol(number = 169, pointer = PFN_cusparseDcsrsv2_bufferSize)]
     pub fn cusparseDcsrsv2_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3582,7 +3582,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 170, pointer = PFN_cusparseDcsrsv2_bufferSizeExt)]
+    #[symbol(number = 170, pointer = PFN_cusparseDcsrsv2_bufferSizeExt)]
     pub fn cusparseDcsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3600,7 +3600,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 171, pointer = PFN_cusparseDcsrsv2_solve)]
+    #[symbol(number = 171, pointer = PFN_cusparseDcsrsv2_solve)]
     pub fn cusparseDcsrsv2_solve(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3621,7 +3621,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 172, pointer = PFN_cusparseDcsru2csr)]
+    #[symbol(number = 172, pointer = PFN_cusparseDcsru2csr)]
     pub fn cusparseDcsru2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3638,7 +3638,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 173, pointer = PFN_cusparseDcsru2csr_bufferSizeExt)]
+    #[symbol(number = 173, pointer = PFN_cusparseDcsru2csr_bufferSizeExt)]
     pub fn cusparseDcsru2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3655,7 +3655,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 174, pointer = PFN_cusparseDdense2csc)]
+    #[symbol(number = 174, pointer = PFN_cusparseDdense2csc)]
     pub fn cusparseDdense2csc(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3673,7 +3673,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 175, pointer = PFN_cusparseDdense2csr)]
+    #[symbol(number = 175, pointer = PFN_cusparseDdense2csr)]
     pub fn cusparseDdense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3690,94 +3690,94 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 179, pointer = PFN_cusparseDestroy)]
+    #[symbol(number = 179, pointer = PFN_cusparseDestroy)]
     pub fn cusparseDestroy(handle: cusparseHandle_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 180, pointer = PFN_cusparseDestroyBsric02Info)]
+    #[symbol(number = 180, pointer = PFN_cusparseDestroyBsric02Info)]
     pub fn cusparseDestroyBsric02Info(info: bsric02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 181, pointer = PFN_cusparseDestroyBsrilu02Info)]
+    #[symbol(number = 181, pointer = PFN_cusparseDestroyBsrilu02Info)]
     pub fn cusparseDestroyBsrilu02Info(info: bsrilu02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 182, pointer = PFN_cusparseDestroyBsrsm2Info)]
+    #[symbol(number = 182, pointer = PFN_cusparseDestroyBsrsm2Info)]
     pub fn cusparseDestroyBsrsm2Info(info: bsrsm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 183, pointer = PFN_cusparseDestroyBsrsv2Info)]
+    #[symbol(number = 183, pointer = PFN_cusparseDestroyBsrsv2Info)]
     pub fn cusparseDestroyBsrsv2Info(info: bsrsv2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 184, pointer = PFN_cusparseDestroyColorInfo)]
+    #[symbol(number = 184, pointer = PFN_cusparseDestroyColorInfo)]
     pub fn cusparseDestroyColorInfo(info: cusparseColorInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 185, pointer = PFN_cusparseDestroyCsrgemm2Info)]
+    #[symbol(number = 185, pointer = PFN_cusparseDestroyCsrgemm2Info)]
     pub fn cusparseDestroyCsrgemm2Info(info: csrgemm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 186, pointer = PFN_cusparseDestroyCsric02Info)]
+    #[symbol(number = 186, pointer = PFN_cusparseDestroyCsric02Info)]
     pub fn cusparseDestroyCsric02Info(info: csric02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 187, pointer = PFN_cusparseDestroyCsrilu02Info)]
+    #[symbol(number = 187, pointer = PFN_cusparseDestroyCsrilu02Info)]
     pub fn cusparseDestroyCsrilu02Info(info: csrilu02Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 188, pointer = PFN_cusparseDestroyCsrsm2Info)]
+    #[symbol(number = 188, pointer = PFN_cusparseDestroyCsrsm2Info)]
     pub fn cusparseDestroyCsrsm2Info(info: csrsm2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated. Retired: the last release that is known
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 189, pointer = PFN_cusparseDestroyCsrsv2Info)]
+    #[symbol(number = 189, pointer = PFN_cusparseDestroyCsrsv2Info)]
     pub fn cusparseDestroyCsrsv2Info(info: csrsv2Info_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 190, pointer = PFN_cusparseDestroyCsru2csrInfo)]
+    #[symbol(number = 190, pointer = PFN_cusparseDestroyCsru2csrInfo)]
     pub fn cusparseDestroyCsru2csrInfo(info: csru2csrInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 193, pointer = PFN_cusparseDestroyMatDescr)]
+    #[symbol(number = 193, pointer = PFN_cusparseDestroyMatDescr)]
     pub fn cusparseDestroyMatDescr(descrA: cusparseMatDescr_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 194, pointer = PFN_cusparseDestroyPruneInfo)]
+    #[symbol(number = 194, pointer = PFN_cusparseDestroyPruneInfo)]
     pub fn cusparseDestroyPruneInfo(info: pruneInfo_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 197, pointer = PFN_cusparseDgebsr2csr)]
+    #[symbol(number = 197, pointer = PFN_cusparseDgebsr2csr)]
     pub fn cusparseDgebsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3798,7 +3798,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 198, pointer = PFN_cusparseDgebsr2gebsc)]
+    #[symbol(number = 198, pointer = PFN_cusparseDgebsr2gebsc)]
     pub fn cusparseDgebsr2gebsc(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -3820,7 +3820,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 199, pointer = PFN_cusparseDgebsr2gebsc_bufferSize)]
+    #[symbol(number = 199, pointer = PFN_cusparseDgebsr2gebsc_bufferSize)]
     pub fn cusparseDgebsr2gebsc_bufferSize(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -3837,7 +3837,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 200, pointer = PFN_cusparseDgebsr2gebsc_bufferSizeExt)]
+    #[symbol(number = 200, pointer = PFN_cusparseDgebsr2gebsc_bufferSizeExt)]
     pub fn cusparseDgebsr2gebsc_bufferSizeExt(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -3854,7 +3854,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 201, pointer = PFN_cusparseDgebsr2gebsr)]
+    #[symbol(number = 201, pointer = PFN_cusparseDgebsr2gebsr)]
     pub fn cusparseDgebsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3879,7 +3879,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 202, pointer = PFN_cusparseDgebsr2gebsr_bufferSize)]
+    #[symbol(number = 202, pointer = PFN_cusparseDgebsr2gebsr_bufferSize)]
     pub fn cusparseDgebsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3900,7 +3900,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 203, pointer = PFN_cusparseDgebsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 203, pointer = PFN_cusparseDgebsr2gebsr_bufferSizeExt)]
     pub fn cusparseDgebsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -3922,7 +3922,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 204, pointer = PFN_cusparseDgemmi)]
+    #[symbol(number = 204, pointer = PFN_cusparseDgemmi)]
     pub fn cusparseDgemmi(
         handle: cusparseHandle_t,
         m: c_int,
@@ -3943,7 +3943,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 205, pointer = PFN_cusparseDgemvi)]
+    #[symbol(number = 205, pointer = PFN_cusparseDgemvi)]
     pub fn cusparseDgemvi(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3964,7 +3964,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 206, pointer = PFN_cusparseDgemvi_bufferSize)]
+    #[symbol(number = 206, pointer = PFN_cusparseDgemvi_bufferSize)]
     pub fn cusparseDgemvi_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -3977,7 +3977,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 207, pointer = PFN_cusparseDgpsvInterleavedBatch)]
+    #[symbol(number = 207, pointer = PFN_cusparseDgpsvInterleavedBatch)]
     pub fn cusparseDgpsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -3995,7 +3995,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 208, pointer = PFN_cusparseDgpsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 208, pointer = PFN_cusparseDgpsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseDgpsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -4014,7 +4014,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 209, pointer = PFN_cusparseDgthr)]
+    #[symbol(number = 209, pointer = PFN_cusparseDgthr)]
     pub fn cusparseDgthr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -4028,7 +4028,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 210, pointer = PFN_cusparseDgthrz)]
+    #[symbol(number = 210, pointer = PFN_cusparseDgthrz)]
     pub fn cusparseDgthrz(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -4041,7 +4041,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 211, pointer = PFN_cusparseDgtsv2)]
+    #[symbol(number = 211, pointer = PFN_cusparseDgtsv2)]
     pub fn cusparseDgtsv2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4057,7 +4057,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 212, pointer = PFN_cusparseDgtsv2StridedBatch)]
+    #[symbol(number = 212, pointer = PFN_cusparseDgtsv2StridedBatch)]
     pub fn cusparseDgtsv2StridedBatch(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4073,7 +4073,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 213, pointer = PFN_cusparseDgtsv2StridedBatch_bufferSizeExt)]
+    #[symbol(number = 213, pointer = PFN_cusparseDgtsv2StridedBatch_bufferSizeExt)]
     pub fn cusparseDgtsv2StridedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4089,7 +4089,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 214, pointer = PFN_cusparseDgtsv2_bufferSizeExt)]
+    #[symbol(number = 214, pointer = PFN_cusparseDgtsv2_bufferSizeExt)]
     pub fn cusparseDgtsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4105,7 +4105,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 215, pointer = PFN_cusparseDgtsv2_nopivot)]
+    #[symbol(number = 215, pointer = PFN_cusparseDgtsv2_nopivot)]
     pub fn cusparseDgtsv2_nopivot(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4121,7 +4121,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 216, pointer = PFN_cusparseDgtsv2_nopivot_bufferSizeExt)]
+    #[symbol(number = 216, pointer = PFN_cusparseDgtsv2_nopivot_bufferSizeExt)]
     pub fn cusparseDgtsv2_nopivot_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4137,7 +4137,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 217, pointer = PFN_cusparseDgtsvInterleavedBatch)]
+    #[symbol(number = 217, pointer = PFN_cusparseDgtsvInterleavedBatch)]
     pub fn cusparseDgtsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -4153,7 +4153,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 218, pointer = PFN_cusparseDgtsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 218, pointer = PFN_cusparseDgtsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseDgtsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -4169,7 +4169,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 227, pointer = PFN_cusparseDnnz)]
+    #[symbol(number = 227, pointer = PFN_cusparseDnnz)]
     pub fn cusparseDnnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4185,7 +4185,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 228, pointer = PFN_cusparseDnnz_compress)]
+    #[symbol(number = 228, pointer = PFN_cusparseDnnz_compress)]
     pub fn cusparseDnnz_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4200,7 +4200,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 229, pointer = PFN_cusparseDpruneCsr2csr)]
+    #[symbol(number = 229, pointer = PFN_cusparseDpruneCsr2csr)]
     pub fn cusparseDpruneCsr2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4221,7 +4221,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 230, pointer = PFN_cusparseDpruneCsr2csrByPercentage)]
+    #[symbol(number = 230, pointer = PFN_cusparseDpruneCsr2csrByPercentage)]
     pub fn cusparseDpruneCsr2csrByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4243,7 +4243,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 231, pointer = PFN_cusparseDpruneCsr2csrByPercentage_bufferSizeExt)]
+    #[symbol(number = 231, pointer = PFN_cusparseDpruneCsr2csrByPercentage_bufferSizeExt)]
     pub fn cusparseDpruneCsr2csrByPercentage_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4265,7 +4265,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 232, pointer = PFN_cusparseDpruneCsr2csrNnz)]
+    #[symbol(number = 232, pointer = PFN_cusparseDpruneCsr2csrNnz)]
     pub fn cusparseDpruneCsr2csrNnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4285,7 +4285,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 233, pointer = PFN_cusparseDpruneCsr2csrNnzByPercentage)]
+    #[symbol(number = 233, pointer = PFN_cusparseDpruneCsr2csrNnzByPercentage)]
     pub fn cusparseDpruneCsr2csrNnzByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4306,7 +4306,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 234, pointer = PFN_cusparseDpruneCsr2csr_bufferSizeExt)]
+    #[symbol(number = 234, pointer = PFN_cusparseDpruneCsr2csr_bufferSizeExt)]
     pub fn cusparseDpruneCsr2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4327,7 +4327,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 235, pointer = PFN_cusparseDpruneDense2csr)]
+    #[symbol(number = 235, pointer = PFN_cusparseDpruneDense2csr)]
     pub fn cusparseDpruneDense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4345,7 +4345,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 236, pointer = PFN_cusparseDpruneDense2csrByPercentage)]
+    #[symbol(number = 236, pointer = PFN_cusparseDpruneDense2csrByPercentage)]
     pub fn cusparseDpruneDense2csrByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4364,7 +4364,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 237, pointer = PFN_cusparseDpruneDense2csrByPercentage_bufferSizeExt)]
+    #[symbol(number = 237, pointer = PFN_cusparseDpruneDense2csrByPercentage_bufferSizeExt)]
     pub fn cusparseDpruneDense2csrByPercentage_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4383,7 +4383,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 238, pointer = PFN_cusparseDpruneDense2csrNnz)]
+    #[symbol(number = 238, pointer = PFN_cusparseDpruneDense2csrNnz)]
     pub fn cusparseDpruneDense2csrNnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4400,7 +4400,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 239, pointer = PFN_cusparseDpruneDense2csrNnzByPercentage)]
+    #[symbol(number = 239, pointer = PFN_cusparseDpruneDense2csrNnzByPercentage)]
     pub fn cusparseDpruneDense2csrNnzByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4418,7 +4418,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 240, pointer = PFN_cusparseDpruneDense2csr_bufferSizeExt)]
+    #[symbol(number = 240, pointer = PFN_cusparseDpruneDense2csr_bufferSizeExt)]
     pub fn cusparseDpruneDense2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4437,7 +4437,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 241, pointer = PFN_cusparseDroti)]
+    #[symbol(number = 241, pointer = PFN_cusparseDroti)]
     pub fn cusparseDroti(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -4453,7 +4453,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 242, pointer = PFN_cusparseDsctr)]
+    #[symbol(number = 242, pointer = PFN_cusparseDsctr)]
     pub fn cusparseDsctr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -4467,7 +4467,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 265, pointer = PFN_cusparseSaxpyi)]
+    #[symbol(number = 265, pointer = PFN_cusparseSaxpyi)]
     pub fn cusparseSaxpyi(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -4481,7 +4481,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 266, pointer = PFN_cusparseSbsr2csr)]
+    #[symbol(number = 266, pointer = PFN_cusparseSbsr2csr)]
     pub fn cusparseSbsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4501,7 +4501,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 267, pointer = PFN_cusparseSbsric02)]
+    #[symbol(number = 267, pointer = PFN_cusparseSbsric02)]
     pub fn cusparseSbsric02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4520,7 +4520,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 268, pointer = PFN_cusparseSbsric02_analysis)]
+    #[symbol(number = 268, pointer = PFN_cusparseSbsric02_analysis)]
     pub fn cusparseSbsric02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4539,7 +4539,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 269, pointer = PFN_cusparseSbsric02_bufferSize)]
+    #[symbol(number = 269, pointer = PFN_cusparseSbsric02_bufferSize)]
     pub fn cusparseSbsric02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4557,7 +4557,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 270, pointer = PFN_cusparseSbsric02_bufferSizeExt)]
+    #[symbol(number = 270, pointer = PFN_cusparseSbsric02_bufferSizeExt)]
     pub fn cusparseSbsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4575,7 +4575,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 271, pointer = PFN_cusparseSbsrilu02)]
+    #[symbol(number = 271, pointer = PFN_cusparseSbsrilu02)]
     pub fn cusparseSbsrilu02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4594,7 +4594,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 272, pointer = PFN_cusparseSbsrilu02_analysis)]
+    #[symbol(number = 272, pointer = PFN_cusparseSbsrilu02_analysis)]
     pub fn cusparseSbsrilu02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4613,7 +4613,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 273, pointer = PFN_cusparseSbsrilu02_bufferSize)]
+    #[symbol(number = 273, pointer = PFN_cusparseSbsrilu02_bufferSize)]
     pub fn cusparseSbsrilu02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4631,7 +4631,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 274, pointer = PFN_cusparseSbsrilu02_bufferSizeExt)]
+    #[symbol(number = 274, pointer = PFN_cusparseSbsrilu02_bufferSizeExt)]
     pub fn cusparseSbsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4649,7 +4649,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 275, pointer = PFN_cusparseSbsrilu02_numericBoost)]
+    #[symbol(number = 275, pointer = PFN_cusparseSbsrilu02_numericBoost)]
     pub fn cusparseSbsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: bsrilu02Info_t,
@@ -4661,7 +4661,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 276, pointer = PFN_cusparseSbsrmm)]
+    #[symbol(number = 276, pointer = PFN_cusparseSbsrmm)]
     pub fn cusparseSbsrmm(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4687,7 +4687,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 277, pointer = PFN_cusparseSbsrmv)]
+    #[symbol(number = 277, pointer = PFN_cusparseSbsrmv)]
     pub fn cusparseSbsrmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4709,7 +4709,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 278, pointer = PFN_cusparseSbsrsm2_analysis)]
+    #[symbol(number = 278, pointer = PFN_cusparseSbsrsm2_analysis)]
     pub fn cusparseSbsrsm2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4731,7 +4731,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 279, pointer = PFN_cusparseSbsrsm2_bufferSize)]
+    #[symbol(number = 279, pointer = PFN_cusparseSbsrsm2_bufferSize)]
     pub fn cusparseSbsrsm2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4752,7 +4752,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 280, pointer = PFN_cusparseSbsrsm2_bufferSizeExt)]
+    #[symbol(number = 280, pointer = PFN_cusparseSbsrsm2_bufferSizeExt)]
     pub fn cusparseSbsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4773,7 +4773,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 281, pointer = PFN_cusparseSbsrsm2_solve)]
+    #[symbol(number = 281, pointer = PFN_cusparseSbsrsm2_solve)]
     pub fn cusparseSbsrsm2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4800,7 +4800,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 282, pointer = PFN_cusparseSbsrsv2_analysis)]
+    #[symbol(number = 282, pointer = PFN_cusparseSbsrsv2_analysis)]
     pub fn cusparseSbsrsv2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4820,7 +4820,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 283, pointer = PFN_cusparseSbsrsv2_bufferSize)]
+    #[symbol(number = 283, pointer = PFN_cusparseSbsrsv2_bufferSize)]
     pub fn cusparseSbsrsv2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4839,7 +4839,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 284, pointer = PFN_cusparseSbsrsv2_bufferSizeExt)]
+    #[symbol(number = 284, pointer = PFN_cusparseSbsrsv2_bufferSizeExt)]
     pub fn cusparseSbsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4858,7 +4858,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 285, pointer = PFN_cusparseSbsrsv2_solve)]
+    #[symbol(number = 285, pointer = PFN_cusparseSbsrsv2_solve)]
     pub fn cusparseSbsrsv2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4881,7 +4881,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 286, pointer = PFN_cusparseSbsrxmv)]
+    #[symbol(number = 286, pointer = PFN_cusparseSbsrxmv)]
     pub fn cusparseSbsrxmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4907,7 +4907,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 288, pointer = PFN_cusparseScsc2dense)]
+    #[symbol(number = 288, pointer = PFN_cusparseScsc2dense)]
     pub fn cusparseScsc2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4923,7 +4923,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 289, pointer = PFN_cusparseScsr2bsr)]
+    #[symbol(number = 289, pointer = PFN_cusparseScsr2bsr)]
     pub fn cusparseScsr2bsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -4943,7 +4943,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 290, pointer = PFN_cusparseScsr2csr_compress)]
+    #[symbol(number = 290, pointer = PFN_cusparseScsr2csr_compress)]
     pub fn cusparseScsr2csr_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4963,7 +4963,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 291, pointer = PFN_cusparseScsr2csru)]
+    #[symbol(number = 291, pointer = PFN_cusparseScsr2csru)]
     pub fn cusparseScsr2csru(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4981,7 +4981,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 292, pointer = PFN_cusparseScsr2dense)]
+    #[symbol(number = 292, pointer = PFN_cusparseScsr2dense)]
     pub fn cusparseScsr2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -4997,7 +4997,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 293, pointer = PFN_cusparseScsr2gebsr)]
+    #[symbol(number = 293, pointer = PFN_cusparseScsr2gebsr)]
     pub fn cusparseScsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5019,7 +5019,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 294, pointer = PFN_cusparseScsr2gebsr_bufferSize)]
+    #[symbol(number = 294, pointer = PFN_cusparseScsr2gebsr_bufferSize)]
     pub fn cusparseScsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5037,7 +5037,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 295, pointer = PFN_cusparseScsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 295, pointer = PFN_cusparseScsr2gebsr_bufferSizeExt)]
     pub fn cusparseScsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5055,7 +5055,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 296, pointer = PFN_cusparseScsrcolor)]
+    #[symbol(number = 296, pointer = PFN_cusparseScsrcolor)]
     pub fn cusparseScsrcolor(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5074,7 +5074,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 297, pointer = PFN_cusparseScsrgeam2)]
+    #[symbol(number = 297, pointer = PFN_cusparseScsrgeam2)]
     pub fn cusparseScsrgeam2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5101,7 +5101,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 298, pointer = PFN_cusparseScsrgeam2_bufferSizeExt)]
+    #[symbol(number = 298, pointer = PFN_cusparseScsrgeam2_bufferSizeExt)]
     pub fn cusparseScsrgeam2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5129,7 +5129,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 299, pointer = PFN_cusparseScsrgemm2)]
+    #[symbol(number = 299, pointer = PFN_cusparseScsrgemm2)]
     pub fn cusparseScsrgemm2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5164,7 +5164,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 300, pointer = PFN_cusparseScsrgemm2_bufferSizeExt)]
+    #[symbol(number = 300, pointer = PFN_cusparseScsrgemm2_bufferSizeExt)]
     pub fn cusparseScsrgemm2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5191,7 +5191,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 301, pointer = PFN_cusparseScsric02)]
+    #[symbol(number = 301, pointer = PFN_cusparseScsric02)]
     pub fn cusparseScsric02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5208,7 +5208,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 302, pointer = PFN_cusparseScsric02_analysis)]
+    #[symbol(number = 302, pointer = PFN_cusparseScsric02_analysis)]
     pub fn cusparseScsric02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5225,7 +5225,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 303, pointer = PFN_cusparseScsric02_bufferSize)]
+    #[symbol(number = 303, pointer = PFN_cusparseScsric02_bufferSize)]
     pub fn cusparseScsric02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5241,7 +5241,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 304, pointer = PFN_cusparseScsric02_bufferSizeExt)]
+    #[symbol(number = 304, pointer = PFN_cusparseScsric02_bufferSizeExt)]
     pub fn cusparseScsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5257,7 +5257,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 305, pointer = PFN_cusparseScsrilu02)]
+    #[symbol(number = 305, pointer = PFN_cusparseScsrilu02)]
     pub fn cusparseScsrilu02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5274,7 +5274,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 306, pointer = PFN_cusparseScsrilu02_analysis)]
+    #[symbol(number = 306, pointer = PFN_cusparseScsrilu02_analysis)]
     pub fn cusparseScsrilu02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5291,7 +5291,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 307, pointer = PFN_cusparseScsrilu02_bufferSize)]
+    #[symbol(number = 307, pointer = PFN_cusparseScsrilu02_bufferSize)]
     pub fn cusparseScsrilu02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5307,7 +5307,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 308, pointer = PFN_cusparseScsrilu02_bufferSizeExt)]
+    #[symbol(number = 308, pointer = PFN_cusparseScsrilu02_bufferSizeExt)]
     pub fn cusparseScsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5323,7 +5323,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 309, pointer = PFN_cusparseScsrilu02_numericBoost)]
+    #[symbol(number = 309, pointer = PFN_cusparseScsrilu02_numericBoost)]
     pub fn cusparseScsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: csrilu02Info_t,
@@ -5336,7 +5336,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 310, pointer = PFN_cusparseScsrsm2_analysis)]
+    #[symbol(number = 310, pointer = PFN_cusparseScsrsm2_analysis)]
     pub fn cusparseScsrsm2_analysis(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5361,7 +5361,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 311, pointer = PFN_cusparseScsrsm2_bufferSizeExt)]
+    #[symbol(number = 311, pointer = PFN_cusparseScsrsm2_bufferSizeExt)]
     pub fn cusparseScsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5386,7 +5386,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 312, pointer = PFN_cusparseScsrsm2_solve)]
+    #[symbol(number = 312, pointer = PFN_cusparseScsrsm2_solve)]
     pub fn cusparseScsrsm2_solve(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5411,7 +5411,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 313, pointer = PFN_cusparseScsrsv2_analysis)]
+    #[symbol(number = 313, pointer = PFN_cusparseScsrsv2_analysis)]
     pub fn cusparseScsrsv2_analysis(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5430,7 +5430,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 314, pointer = PFN_cusparseScsrsv2_bufferSize)]
+    #[symbol(number = 314, pointer = PFN_cusparseScsrsv2_bufferSize)]
     pub fn cusparseScsrsv2_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5448,7 +5448,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 315, pointer = PFN_cusparseScsrsv2_bufferSizeExt)]
+    #[symbol(number = 315, pointer = PFN_cusparseScsrsv2_bufferSizeExt)]
     pub fn cusparseScsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5466,7 +5466,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 316, pointer = PFN_cusparseScsrsv2_solve)]
+    #[symbol(number = 316, pointer = PFN_cusparseScsrsv2_solve)]
     pub fn cusparseScsrsv2_solve(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5487,7 +5487,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 317, pointer = PFN_cusparseScsru2csr)]
+    #[symbol(number = 317, pointer = PFN_cusparseScsru2csr)]
     pub fn cusparseScsru2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5504,7 +5504,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 318, pointer = PFN_cusparseScsru2csr_bufferSizeExt)]
+    #[symbol(number = 318, pointer = PFN_cusparseScsru2csr_bufferSizeExt)]
     pub fn cusparseScsru2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5521,7 +5521,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 319, pointer = PFN_cusparseSdense2csc)]
+    #[symbol(number = 319, pointer = PFN_cusparseSdense2csc)]
     pub fn cusparseSdense2csc(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5539,7 +5539,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 320, pointer = PFN_cusparseSdense2csr)]
+    #[symbol(number = 320, pointer = PFN_cusparseSdense2csr)]
     pub fn cusparseSdense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5557,49 +5557,49 @@ functions! {
     /// is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 321, pointer = PFN_cusparseSetColorAlgs)]
+    #[symbol(number = 321, pointer = PFN_cusparseSetColorAlgs)]
     pub fn cusparseSetColorAlgs(info: cusparseColorInfo_t, alg: cusparseColorAlg_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 322, pointer = PFN_cusparseSetMatDiagType)]
+    #[symbol(number = 322, pointer = PFN_cusparseSetMatDiagType)]
     pub fn cusparseSetMatDiagType(descrA: cusparseMatDescr_t, diagType: cusparseDiagType_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 323, pointer = PFN_cusparseSetMatFillMode)]
+    #[symbol(number = 323, pointer = PFN_cusparseSetMatFillMode)]
     pub fn cusparseSetMatFillMode(descrA: cusparseMatDescr_t, fillMode: cusparseFillMode_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 324, pointer = PFN_cusparseSetMatIndexBase)]
+    #[symbol(number = 324, pointer = PFN_cusparseSetMatIndexBase)]
     pub fn cusparseSetMatIndexBase(descrA: cusparseMatDescr_t, base: cusparseIndexBase_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 325, pointer = PFN_cusparseSetMatType)]
+    #[symbol(number = 325, pointer = PFN_cusparseSetMatType)]
     pub fn cusparseSetMatType(descrA: cusparseMatDescr_t, type_: cusparseMatrixType_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 326, pointer = PFN_cusparseSetPointerMode)]
+    #[symbol(number = 326, pointer = PFN_cusparseSetPointerMode)]
     pub fn cusparseSetPointerMode(handle: cusparseHandle_t, mode: cusparsePointerMode_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 327, pointer = PFN_cusparseSetStream)]
+    #[symbol(number = 327, pointer = PFN_cusparseSetStream)]
     pub fn cusparseSetStream(handle: cusparseHandle_t, streamId: cudaStream_t) -> cusparseStatus_t;
 
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 328, pointer = PFN_cusparseSgebsr2csr)]
+    #[symbol(number = 328, pointer = PFN_cusparseSgebsr2csr)]
     pub fn cusparseSgebsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5620,7 +5620,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 329, pointer = PFN_cusparseSgebsr2gebsc)]
+    #[symbol(number = 329, pointer = PFN_cusparseSgebsr2gebsc)]
     pub fn cusparseSgebsr2gebsc(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -5642,7 +5642,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 330, pointer = PFN_cusparseSgebsr2gebsc_bufferSize)]
+    #[symbol(number = 330, pointer = PFN_cusparseSgebsr2gebsc_bufferSize)]
     pub fn cusparseSgebsr2gebsc_bufferSize(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -5659,7 +5659,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 331, pointer = PFN_cusparseSgebsr2gebsc_bufferSizeExt)]
+    #[symbol(number = 331, pointer = PFN_cusparseSgebsr2gebsc_bufferSizeExt)]
     pub fn cusparseSgebsr2gebsc_bufferSizeExt(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -5676,7 +5676,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 332, pointer = PFN_cusparseSgebsr2gebsr)]
+    #[symbol(number = 332, pointer = PFN_cusparseSgebsr2gebsr)]
     pub fn cusparseSgebsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5701,7 +5701,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 333, pointer = PFN_cusparseSgebsr2gebsr_bufferSize)]
+    #[symbol(number = 333, pointer = PFN_cusparseSgebsr2gebsr_bufferSize)]
     pub fn cusparseSgebsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5722,7 +5722,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 334, pointer = PFN_cusparseSgebsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 334, pointer = PFN_cusparseSgebsr2gebsr_bufferSizeExt)]
     pub fn cusparseSgebsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -5744,7 +5744,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 335, pointer = PFN_cusparseSgemmi)]
+    #[symbol(number = 335, pointer = PFN_cusparseSgemmi)]
     pub fn cusparseSgemmi(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5765,7 +5765,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 336, pointer = PFN_cusparseSgemvi)]
+    #[symbol(number = 336, pointer = PFN_cusparseSgemvi)]
     pub fn cusparseSgemvi(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5786,7 +5786,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 337, pointer = PFN_cusparseSgemvi_bufferSize)]
+    #[symbol(number = 337, pointer = PFN_cusparseSgemvi_bufferSize)]
     pub fn cusparseSgemvi_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -5799,7 +5799,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 338, pointer = PFN_cusparseSgpsvInterleavedBatch)]
+    #[symbol(number = 338, pointer = PFN_cusparseSgpsvInterleavedBatch)]
     pub fn cusparseSgpsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5817,7 +5817,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 339, pointer = PFN_cusparseSgpsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 339, pointer = PFN_cusparseSgpsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseSgpsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5836,7 +5836,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 340, pointer = PFN_cusparseSgthr)]
+    #[symbol(number = 340, pointer = PFN_cusparseSgthr)]
     pub fn cusparseSgthr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -5850,7 +5850,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 341, pointer = PFN_cusparseSgthrz)]
+    #[symbol(number = 341, pointer = PFN_cusparseSgthrz)]
     pub fn cusparseSgthrz(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -5863,7 +5863,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 342, pointer = PFN_cusparseSgtsv2)]
+    #[symbol(number = 342, pointer = PFN_cusparseSgtsv2)]
     pub fn cusparseSgtsv2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5879,7 +5879,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 343, pointer = PFN_cusparseSgtsv2StridedBatch)]
+    #[symbol(number = 343, pointer = PFN_cusparseSgtsv2StridedBatch)]
     pub fn cusparseSgtsv2StridedBatch(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5895,7 +5895,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 344, pointer = PFN_cusparseSgtsv2StridedBatch_bufferSizeExt)]
+    #[symbol(number = 344, pointer = PFN_cusparseSgtsv2StridedBatch_bufferSizeExt)]
     pub fn cusparseSgtsv2StridedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5911,7 +5911,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 345, pointer = PFN_cusparseSgtsv2_bufferSizeExt)]
+    #[symbol(number = 345, pointer = PFN_cusparseSgtsv2_bufferSizeExt)]
     pub fn cusparseSgtsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5927,7 +5927,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 346, pointer = PFN_cusparseSgtsv2_nopivot)]
+    #[symbol(number = 346, pointer = PFN_cusparseSgtsv2_nopivot)]
     pub fn cusparseSgtsv2_nopivot(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5943,7 +5943,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 347, pointer = PFN_cusparseSgtsv2_nopivot_bufferSizeExt)]
+    #[symbol(number = 347, pointer = PFN_cusparseSgtsv2_nopivot_bufferSizeExt)]
     pub fn cusparseSgtsv2_nopivot_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -5959,7 +5959,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 348, pointer = PFN_cusparseSgtsvInterleavedBatch)]
+    #[symbol(number = 348, pointer = PFN_cusparseSgtsvInterleavedBatch)]
     pub fn cusparseSgtsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5975,7 +5975,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 349, pointer = PFN_cusparseSgtsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 349, pointer = PFN_cusparseSgtsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseSgtsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -5991,7 +5991,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 350, pointer = PFN_cusparseSnnz)]
+    #[symbol(number = 350, pointer = PFN_cusparseSnnz)]
     pub fn cusparseSnnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6007,7 +6007,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 351, pointer = PFN_cusparseSnnz_compress)]
+    #[symbol(number = 351, pointer = PFN_cusparseSnnz_compress)]
     pub fn cusparseSnnz_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6022,7 +6022,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 396, pointer = PFN_cusparseSpruneCsr2csr)]
+    #[symbol(number = 396, pointer = PFN_cusparseSpruneCsr2csr)]
     pub fn cusparseSpruneCsr2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6043,7 +6043,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 397, pointer = PFN_cusparseSpruneCsr2csrByPercentage)]
+    #[symbol(number = 397, pointer = PFN_cusparseSpruneCsr2csrByPercentage)]
     pub fn cusparseSpruneCsr2csrByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6065,7 +6065,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 398, pointer = PFN_cusparseSpruneCsr2csrByPercentage_bufferSizeExt)]
+    #[symbol(number = 398, pointer = PFN_cusparseSpruneCsr2csrByPercentage_bufferSizeExt)]
     pub fn cusparseSpruneCsr2csrByPercentage_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6087,7 +6087,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 399, pointer = PFN_cusparseSpruneCsr2csrNnz)]
+    #[symbol(number = 399, pointer = PFN_cusparseSpruneCsr2csrNnz)]
     pub fn cusparseSpruneCsr2csrNnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6107,7 +6107,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 400, pointer = PFN_cusparseSpruneCsr2csrNnzByPercentage)]
+    #[symbol(number = 400, pointer = PFN_cusparseSpruneCsr2csrNnzByPercentage)]
     pub fn cusparseSpruneCsr2csrNnzByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6128,7 +6128,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 401, pointer = PFN_cusparseSpruneCsr2csr_bufferSizeExt)]
+    #[symbol(number = 401, pointer = PFN_cusparseSpruneCsr2csr_bufferSizeExt)]
     pub fn cusparseSpruneCsr2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6149,7 +6149,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 402, pointer = PFN_cusparseSpruneDense2csr)]
+    #[symbol(number = 402, pointer = PFN_cusparseSpruneDense2csr)]
     pub fn cusparseSpruneDense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6167,7 +6167,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 403, pointer = PFN_cusparseSpruneDense2csrByPercentage)]
+    #[symbol(number = 403, pointer = PFN_cusparseSpruneDense2csrByPercentage)]
     pub fn cusparseSpruneDense2csrByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6186,7 +6186,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 404, pointer = PFN_cusparseSpruneDense2csrByPercentage_bufferSizeExt)]
+    #[symbol(number = 404, pointer = PFN_cusparseSpruneDense2csrByPercentage_bufferSizeExt)]
     pub fn cusparseSpruneDense2csrByPercentage_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6205,7 +6205,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 405, pointer = PFN_cusparseSpruneDense2csrNnz)]
+    #[symbol(number = 405, pointer = PFN_cusparseSpruneDense2csrNnz)]
     pub fn cusparseSpruneDense2csrNnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6222,7 +6222,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 406, pointer = PFN_cusparseSpruneDense2csrNnzByPercentage)]
+    #[symbol(number = 406, pointer = PFN_cusparseSpruneDense2csrNnzByPercentage)]
     pub fn cusparseSpruneDense2csrNnzByPercentage(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6240,7 +6240,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 407, pointer = PFN_cusparseSpruneDense2csr_bufferSizeExt)]
+    #[symbol(number = 407, pointer = PFN_cusparseSpruneDense2csr_bufferSizeExt)]
     pub fn cusparseSpruneDense2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6259,7 +6259,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 408, pointer = PFN_cusparseSroti)]
+    #[symbol(number = 408, pointer = PFN_cusparseSroti)]
     pub fn cusparseSroti(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -6275,7 +6275,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 409, pointer = PFN_cusparseSsctr)]
+    #[symbol(number = 409, pointer = PFN_cusparseSsctr)]
     pub fn cusparseSsctr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -6288,7 +6288,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 410, pointer = PFN_cusparseXbsric02_zeroPivot)]
+    #[symbol(number = 410, pointer = PFN_cusparseXbsric02_zeroPivot)]
     pub fn cusparseXbsric02_zeroPivot(
         handle: cusparseHandle_t,
         info: bsric02Info_t,
@@ -6298,7 +6298,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 411, pointer = PFN_cusparseXbsrilu02_zeroPivot)]
+    #[symbol(number = 411, pointer = PFN_cusparseXbsrilu02_zeroPivot)]
     pub fn cusparseXbsrilu02_zeroPivot(
         handle: cusparseHandle_t,
         info: bsrilu02Info_t,
@@ -6308,7 +6308,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 412, pointer = PFN_cusparseXbsrsm2_zeroPivot)]
+    #[symbol(number = 412, pointer = PFN_cusparseXbsrsm2_zeroPivot)]
     pub fn cusparseXbsrsm2_zeroPivot(
         handle: cusparseHandle_t,
         info: bsrsm2Info_t,
@@ -6318,7 +6318,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 413, pointer = PFN_cusparseXbsrsv2_zeroPivot)]
+    #[symbol(number = 413, pointer = PFN_cusparseXbsrsv2_zeroPivot)]
     pub fn cusparseXbsrsv2_zeroPivot(
         handle: cusparseHandle_t,
         info: bsrsv2Info_t,
@@ -6328,7 +6328,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 414, pointer = PFN_cusparseXcoo2csr)]
+    #[symbol(number = 414, pointer = PFN_cusparseXcoo2csr)]
     pub fn cusparseXcoo2csr(
         handle: cusparseHandle_t,
         cooRowInd: *const c_int,
@@ -6341,7 +6341,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 415, pointer = PFN_cusparseXcoosortByColumn)]
+    #[symbol(number = 415, pointer = PFN_cusparseXcoosortByColumn)]
     pub fn cusparseXcoosortByColumn(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6356,7 +6356,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 416, pointer = PFN_cusparseXcoosortByRow)]
+    #[symbol(number = 416, pointer = PFN_cusparseXcoosortByRow)]
     pub fn cusparseXcoosortByRow(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6371,7 +6371,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 417, pointer = PFN_cusparseXcoosort_bufferSizeExt)]
+    #[symbol(number = 417, pointer = PFN_cusparseXcoosort_bufferSizeExt)]
     pub fn cusparseXcoosort_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6385,7 +6385,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 418, pointer = PFN_cusparseXcscsort)]
+    #[symbol(number = 418, pointer = PFN_cusparseXcscsort)]
     pub fn cusparseXcscsort(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6401,7 +6401,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 419, pointer = PFN_cusparseXcscsort_bufferSizeExt)]
+    #[symbol(number = 419, pointer = PFN_cusparseXcscsort_bufferSizeExt)]
     pub fn cusparseXcscsort_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6415,7 +6415,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 420, pointer = PFN_cusparseXcsr2bsrNnz)]
+    #[symbol(number = 420, pointer = PFN_cusparseXcsr2bsrNnz)]
     pub fn cusparseXcsr2bsrNnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6433,7 +6433,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 421, pointer = PFN_cusparseXcsr2coo)]
+    #[symbol(number = 421, pointer = PFN_cusparseXcsr2coo)]
     pub fn cusparseXcsr2coo(
         handle: cusparseHandle_t,
         csrSortedRowPtr: *const c_int,
@@ -6446,7 +6446,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 422, pointer = PFN_cusparseXcsr2gebsrNnz)]
+    #[symbol(number = 422, pointer = PFN_cusparseXcsr2gebsrNnz)]
     pub fn cusparseXcsr2gebsrNnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6466,7 +6466,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 423, pointer = PFN_cusparseXcsrgeam2Nnz)]
+    #[symbol(number = 423, pointer = PFN_cusparseXcsrgeam2Nnz)]
     pub fn cusparseXcsrgeam2Nnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6489,7 +6489,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 424, pointer = PFN_cusparseXcsrgemm2Nnz)]
+    #[symbol(number = 424, pointer = PFN_cusparseXcsrgemm2Nnz)]
     pub fn cusparseXcsrgemm2Nnz(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6517,7 +6517,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 425, pointer = PFN_cusparseXcsric02_zeroPivot)]
+    #[symbol(number = 425, pointer = PFN_cusparseXcsric02_zeroPivot)]
     pub fn cusparseXcsric02_zeroPivot(
         handle: cusparseHandle_t,
         info: csric02Info_t,
@@ -6527,7 +6527,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 426, pointer = PFN_cusparseXcsrilu02_zeroPivot)]
+    #[symbol(number = 426, pointer = PFN_cusparseXcsrilu02_zeroPivot)]
     pub fn cusparseXcsrilu02_zeroPivot(
         handle: cusparseHandle_t,
         info: csrilu02Info_t,
@@ -6538,7 +6538,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 427, pointer = PFN_cusparseXcsrsm2_zeroPivot)]
+    #[symbol(number = 427, pointer = PFN_cusparseXcsrsm2_zeroPivot)]
     pub fn cusparseXcsrsm2_zeroPivot(
         handle: cusparseHandle_t,
         info: csrsm2Info_t,
@@ -6548,7 +6548,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 428, pointer = PFN_cusparseXcsrsort)]
+    #[symbol(number = 428, pointer = PFN_cusparseXcsrsort)]
     pub fn cusparseXcsrsort(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6564,7 +6564,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 429, pointer = PFN_cusparseXcsrsort_bufferSizeExt)]
+    #[symbol(number = 429, pointer = PFN_cusparseXcsrsort_bufferSizeExt)]
     pub fn cusparseXcsrsort_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -6579,7 +6579,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 430, pointer = PFN_cusparseXcsrsv2_zeroPivot)]
+    #[symbol(number = 430, pointer = PFN_cusparseXcsrsv2_zeroPivot)]
     pub fn cusparseXcsrsv2_zeroPivot(
         handle: cusparseHandle_t,
         info: csrsv2Info_t,
@@ -6589,7 +6589,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 431, pointer = PFN_cusparseXgebsr2csr)]
+    #[symbol(number = 431, pointer = PFN_cusparseXgebsr2csr)]
     pub fn cusparseXgebsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6608,7 +6608,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 432, pointer = PFN_cusparseXgebsr2gebsrNnz)]
+    #[symbol(number = 432, pointer = PFN_cusparseXgebsr2gebsrNnz)]
     pub fn cusparseXgebsr2gebsrNnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6632,7 +6632,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 433, pointer = PFN_cusparseZaxpyi)]
+    #[symbol(number = 433, pointer = PFN_cusparseZaxpyi)]
     pub fn cusparseZaxpyi(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -6646,7 +6646,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 434, pointer = PFN_cusparseZbsr2csr)]
+    #[symbol(number = 434, pointer = PFN_cusparseZbsr2csr)]
     pub fn cusparseZbsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6666,7 +6666,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 435, pointer = PFN_cusparseZbsric02)]
+    #[symbol(number = 435, pointer = PFN_cusparseZbsric02)]
     pub fn cusparseZbsric02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6685,7 +6685,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 436, pointer = PFN_cusparseZbsric02_analysis)]
+    #[symbol(number = 436, pointer = PFN_cusparseZbsric02_analysis)]
     pub fn cusparseZbsric02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6704,7 +6704,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 437, pointer = PFN_cusparseZbsric02_bufferSize)]
+    #[symbol(number = 437, pointer = PFN_cusparseZbsric02_bufferSize)]
     pub fn cusparseZbsric02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6722,7 +6722,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 438, pointer = PFN_cusparseZbsric02_bufferSizeExt)]
+    #[symbol(number = 438, pointer = PFN_cusparseZbsric02_bufferSizeExt)]
     pub fn cusparseZbsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6740,7 +6740,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 439, pointer = PFN_cusparseZbsrilu02)]
+    #[symbol(number = 439, pointer = PFN_cusparseZbsrilu02)]
     pub fn cusparseZbsrilu02(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6759,7 +6759,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 440, pointer = PFN_cusparseZbsrilu02_analysis)]
+    #[symbol(number = 440, pointer = PFN_cusparseZbsrilu02_analysis)]
     pub fn cusparseZbsrilu02_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6778,7 +6778,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 441, pointer = PFN_cusparseZbsrilu02_bufferSize)]
+    #[symbol(number = 441, pointer = PFN_cusparseZbsrilu02_bufferSize)]
     pub fn cusparseZbsrilu02_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6796,7 +6796,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 442, pointer = PFN_cusparseZbsrilu02_bufferSizeExt)]
+    #[symbol(number = 442, pointer = PFN_cusparseZbsrilu02_bufferSizeExt)]
     pub fn cusparseZbsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6814,7 +6814,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 443, pointer = PFN_cusparseZbsrilu02_numericBoost)]
+    #[symbol(number = 443, pointer = PFN_cusparseZbsrilu02_numericBoost)]
     pub fn cusparseZbsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: bsrilu02Info_t,
@@ -6826,7 +6826,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 444, pointer = PFN_cusparseZbsrmm)]
+    #[symbol(number = 444, pointer = PFN_cusparseZbsrmm)]
     pub fn cusparseZbsrmm(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6852,7 +6852,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 445, pointer = PFN_cusparseZbsrmv)]
+    #[symbol(number = 445, pointer = PFN_cusparseZbsrmv)]
     pub fn cusparseZbsrmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6874,7 +6874,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 446, pointer = PFN_cusparseZbsrsm2_analysis)]
+    #[symbol(number = 446, pointer = PFN_cusparseZbsrsm2_analysis)]
     pub fn cusparseZbsrsm2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6896,7 +6896,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 447, pointer = PFN_cusparseZbsrsm2_bufferSize)]
+    #[symbol(number = 447, pointer = PFN_cusparseZbsrsm2_bufferSize)]
     pub fn cusparseZbsrsm2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6917,7 +6917,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 448, pointer = PFN_cusparseZbsrsm2_bufferSizeExt)]
+    #[symbol(number = 448, pointer = PFN_cusparseZbsrsm2_bufferSizeExt)]
     pub fn cusparseZbsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6938,7 +6938,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 449, pointer = PFN_cusparseZbsrsm2_solve)]
+    #[symbol(number = 449, pointer = PFN_cusparseZbsrsm2_solve)]
     pub fn cusparseZbsrsm2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6965,7 +6965,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 450, pointer = PFN_cusparseZbsrsv2_analysis)]
+    #[symbol(number = 450, pointer = PFN_cusparseZbsrsv2_analysis)]
     pub fn cusparseZbsrsv2_analysis(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -6985,7 +6985,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 451, pointer = PFN_cusparseZbsrsv2_bufferSize)]
+    #[symbol(number = 451, pointer = PFN_cusparseZbsrsv2_bufferSize)]
     pub fn cusparseZbsrsv2_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7004,7 +7004,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 452, pointer = PFN_cusparseZbsrsv2_bufferSizeExt)]
+    #[symbol(number = 452, pointer = PFN_cusparseZbsrsv2_bufferSizeExt)]
     pub fn cusparseZbsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7023,7 +7023,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 453, pointer = PFN_cusparseZbsrsv2_solve)]
+    #[symbol(number = 453, pointer = PFN_cusparseZbsrsv2_solve)]
     pub fn cusparseZbsrsv2_solve(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7046,7 +7046,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 454, pointer = PFN_cusparseZbsrxmv)]
+    #[symbol(number = 454, pointer = PFN_cusparseZbsrxmv)]
     pub fn cusparseZbsrxmv(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7072,7 +7072,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 455, pointer = PFN_cusparseZcsc2dense)]
+    #[symbol(number = 455, pointer = PFN_cusparseZcsc2dense)]
     pub fn cusparseZcsc2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7088,7 +7088,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 456, pointer = PFN_cusparseZcsr2bsr)]
+    #[symbol(number = 456, pointer = PFN_cusparseZcsr2bsr)]
     pub fn cusparseZcsr2bsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7108,7 +7108,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 457, pointer = PFN_cusparseZcsr2csr_compress)]
+    #[symbol(number = 457, pointer = PFN_cusparseZcsr2csr_compress)]
     pub fn cusparseZcsr2csr_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7128,7 +7128,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 458, pointer = PFN_cusparseZcsr2csru)]
+    #[symbol(number = 458, pointer = PFN_cusparseZcsr2csru)]
     pub fn cusparseZcsr2csru(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7146,7 +7146,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 459, pointer = PFN_cusparseZcsr2dense)]
+    #[symbol(number = 459, pointer = PFN_cusparseZcsr2dense)]
     pub fn cusparseZcsr2dense(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7162,7 +7162,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 460, pointer = PFN_cusparseZcsr2gebsr)]
+    #[symbol(number = 460, pointer = PFN_cusparseZcsr2gebsr)]
     pub fn cusparseZcsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7184,7 +7184,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 461, pointer = PFN_cusparseZcsr2gebsr_bufferSize)]
+    #[symbol(number = 461, pointer = PFN_cusparseZcsr2gebsr_bufferSize)]
     pub fn cusparseZcsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7202,7 +7202,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 462, pointer = PFN_cusparseZcsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 462, pointer = PFN_cusparseZcsr2gebsr_bufferSizeExt)]
     pub fn cusparseZcsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7220,7 +7220,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 463, pointer = PFN_cusparseZcsrcolor)]
+    #[symbol(number = 463, pointer = PFN_cusparseZcsrcolor)]
     pub fn cusparseZcsrcolor(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7239,7 +7239,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 464, pointer = PFN_cusparseZcsrgeam2)]
+    #[symbol(number = 464, pointer = PFN_cusparseZcsrgeam2)]
     pub fn cusparseZcsrgeam2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7266,7 +7266,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 465, pointer = PFN_cusparseZcsrgeam2_bufferSizeExt)]
+    #[symbol(number = 465, pointer = PFN_cusparseZcsrgeam2_bufferSizeExt)]
     pub fn cusparseZcsrgeam2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7294,7 +7294,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 466, pointer = PFN_cusparseZcsrgemm2)]
+    #[symbol(number = 466, pointer = PFN_cusparseZcsrgemm2)]
     pub fn cusparseZcsrgemm2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7329,7 +7329,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 467, pointer = PFN_cusparseZcsrgemm2_bufferSizeExt)]
+    #[symbol(number = 467, pointer = PFN_cusparseZcsrgemm2_bufferSizeExt)]
     pub fn cusparseZcsrgemm2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7356,7 +7356,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 468, pointer = PFN_cusparseZcsric02)]
+    #[symbol(number = 468, pointer = PFN_cusparseZcsric02)]
     pub fn cusparseZcsric02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7373,7 +7373,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 469, pointer = PFN_cusparseZcsric02_analysis)]
+    #[symbol(number = 469, pointer = PFN_cusparseZcsric02_analysis)]
     pub fn cusparseZcsric02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7390,7 +7390,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 470, pointer = PFN_cusparseZcsric02_bufferSize)]
+    #[symbol(number = 470, pointer = PFN_cusparseZcsric02_bufferSize)]
     pub fn cusparseZcsric02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7406,7 +7406,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 471, pointer = PFN_cusparseZcsric02_bufferSizeExt)]
+    #[symbol(number = 471, pointer = PFN_cusparseZcsric02_bufferSizeExt)]
     pub fn cusparseZcsric02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7422,7 +7422,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 472, pointer = PFN_cusparseZcsrilu02)]
+    #[symbol(number = 472, pointer = PFN_cusparseZcsrilu02)]
     pub fn cusparseZcsrilu02(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7439,7 +7439,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 473, pointer = PFN_cusparseZcsrilu02_analysis)]
+    #[symbol(number = 473, pointer = PFN_cusparseZcsrilu02_analysis)]
     pub fn cusparseZcsrilu02_analysis(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7456,7 +7456,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 474, pointer = PFN_cusparseZcsrilu02_bufferSize)]
+    #[symbol(number = 474, pointer = PFN_cusparseZcsrilu02_bufferSize)]
     pub fn cusparseZcsrilu02_bufferSize(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7472,7 +7472,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 475, pointer = PFN_cusparseZcsrilu02_bufferSizeExt)]
+    #[symbol(number = 475, pointer = PFN_cusparseZcsrilu02_bufferSizeExt)]
     pub fn cusparseZcsrilu02_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7488,7 +7488,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 476, pointer = PFN_cusparseZcsrilu02_numericBoost)]
+    #[symbol(number = 476, pointer = PFN_cusparseZcsrilu02_numericBoost)]
     pub fn cusparseZcsrilu02_numericBoost(
         handle: cusparseHandle_t,
         info: csrilu02Info_t,
@@ -7501,7 +7501,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 477, pointer = PFN_cusparseZcsrsm2_analysis)]
+    #[symbol(number = 477, pointer = PFN_cusparseZcsrsm2_analysis)]
     pub fn cusparseZcsrsm2_analysis(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -7526,7 +7526,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 478, pointer = PFN_cusparseZcsrsm2_bufferSizeExt)]
+    #[symbol(number = 478, pointer = PFN_cusparseZcsrsm2_bufferSizeExt)]
     pub fn cusparseZcsrsm2_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -7551,7 +7551,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 479, pointer = PFN_cusparseZcsrsm2_solve)]
+    #[symbol(number = 479, pointer = PFN_cusparseZcsrsm2_solve)]
     pub fn cusparseZcsrsm2_solve(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -7576,7 +7576,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 480, pointer = PFN_cusparseZcsrsv2_analysis)]
+    #[symbol(number = 480, pointer = PFN_cusparseZcsrsv2_analysis)]
     pub fn cusparseZcsrsv2_analysis(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7595,7 +7595,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 481, pointer = PFN_cusparseZcsrsv2_bufferSize)]
+    #[symbol(number = 481, pointer = PFN_cusparseZcsrsv2_bufferSize)]
     pub fn cusparseZcsrsv2_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7613,7 +7613,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 482, pointer = PFN_cusparseZcsrsv2_bufferSizeExt)]
+    #[symbol(number = 482, pointer = PFN_cusparseZcsrsv2_bufferSizeExt)]
     pub fn cusparseZcsrsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7631,7 +7631,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 483, pointer = PFN_cusparseZcsrsv2_solve)]
+    #[symbol(number = 483, pointer = PFN_cusparseZcsrsv2_solve)]
     pub fn cusparseZcsrsv2_solve(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7652,7 +7652,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 484, pointer = PFN_cusparseZcsru2csr)]
+    #[symbol(number = 484, pointer = PFN_cusparseZcsru2csr)]
     pub fn cusparseZcsru2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7669,7 +7669,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 485, pointer = PFN_cusparseZcsru2csr_bufferSizeExt)]
+    #[symbol(number = 485, pointer = PFN_cusparseZcsru2csr_bufferSizeExt)]
     pub fn cusparseZcsru2csr_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7686,7 +7686,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 486, pointer = PFN_cusparseZdense2csc)]
+    #[symbol(number = 486, pointer = PFN_cusparseZdense2csc)]
     pub fn cusparseZdense2csc(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7704,7 +7704,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 487, pointer = PFN_cusparseZdense2csr)]
+    #[symbol(number = 487, pointer = PFN_cusparseZdense2csr)]
     pub fn cusparseZdense2csr(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7721,7 +7721,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 488, pointer = PFN_cusparseZgebsr2csr)]
+    #[symbol(number = 488, pointer = PFN_cusparseZgebsr2csr)]
     pub fn cusparseZgebsr2csr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7742,7 +7742,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 489, pointer = PFN_cusparseZgebsr2gebsc)]
+    #[symbol(number = 489, pointer = PFN_cusparseZgebsr2gebsc)]
     pub fn cusparseZgebsr2gebsc(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -7764,7 +7764,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 490, pointer = PFN_cusparseZgebsr2gebsc_bufferSize)]
+    #[symbol(number = 490, pointer = PFN_cusparseZgebsr2gebsc_bufferSize)]
     pub fn cusparseZgebsr2gebsc_bufferSize(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -7781,7 +7781,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 491, pointer = PFN_cusparseZgebsr2gebsc_bufferSizeExt)]
+    #[symbol(number = 491, pointer = PFN_cusparseZgebsr2gebsc_bufferSizeExt)]
     pub fn cusparseZgebsr2gebsc_bufferSizeExt(
         handle: cusparseHandle_t,
         mb: c_int,
@@ -7798,7 +7798,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 492, pointer = PFN_cusparseZgebsr2gebsr)]
+    #[symbol(number = 492, pointer = PFN_cusparseZgebsr2gebsr)]
     pub fn cusparseZgebsr2gebsr(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7823,7 +7823,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 493, pointer = PFN_cusparseZgebsr2gebsr_bufferSize)]
+    #[symbol(number = 493, pointer = PFN_cusparseZgebsr2gebsr_bufferSize)]
     pub fn cusparseZgebsr2gebsr_bufferSize(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7844,7 +7844,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 494, pointer = PFN_cusparseZgebsr2gebsr_bufferSizeExt)]
+    #[symbol(number = 494, pointer = PFN_cusparseZgebsr2gebsr_bufferSizeExt)]
     pub fn cusparseZgebsr2gebsr_bufferSizeExt(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -7866,7 +7866,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 495, pointer = PFN_cusparseZgemmi)]
+    #[symbol(number = 495, pointer = PFN_cusparseZgemmi)]
     pub fn cusparseZgemmi(
         handle: cusparseHandle_t,
         m: c_int,
@@ -7887,7 +7887,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 496, pointer = PFN_cusparseZgemvi)]
+    #[symbol(number = 496, pointer = PFN_cusparseZgemvi)]
     pub fn cusparseZgemvi(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7908,7 +7908,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 497, pointer = PFN_cusparseZgemvi_bufferSize)]
+    #[symbol(number = 497, pointer = PFN_cusparseZgemvi_bufferSize)]
     pub fn cusparseZgemvi_bufferSize(
         handle: cusparseHandle_t,
         transA: cusparseOperation_t,
@@ -7921,7 +7921,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 498, pointer = PFN_cusparseZgpsvInterleavedBatch)]
+    #[symbol(number = 498, pointer = PFN_cusparseZgpsvInterleavedBatch)]
     pub fn cusparseZgpsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -7939,7 +7939,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 499, pointer = PFN_cusparseZgpsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 499, pointer = PFN_cusparseZgpsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseZgpsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -7958,7 +7958,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 500, pointer = PFN_cusparseZgthr)]
+    #[symbol(number = 500, pointer = PFN_cusparseZgthr)]
     pub fn cusparseZgthr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -7972,7 +7972,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 501, pointer = PFN_cusparseZgthrz)]
+    #[symbol(number = 501, pointer = PFN_cusparseZgthrz)]
     pub fn cusparseZgthrz(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -7985,7 +7985,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 502, pointer = PFN_cusparseZgtsv2)]
+    #[symbol(number = 502, pointer = PFN_cusparseZgtsv2)]
     pub fn cusparseZgtsv2(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8001,7 +8001,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 503, pointer = PFN_cusparseZgtsv2StridedBatch)]
+    #[symbol(number = 503, pointer = PFN_cusparseZgtsv2StridedBatch)]
     pub fn cusparseZgtsv2StridedBatch(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8017,7 +8017,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 504, pointer = PFN_cusparseZgtsv2StridedBatch_bufferSizeExt)]
+    #[symbol(number = 504, pointer = PFN_cusparseZgtsv2StridedBatch_bufferSizeExt)]
     pub fn cusparseZgtsv2StridedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8033,7 +8033,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 505, pointer = PFN_cusparseZgtsv2_bufferSizeExt)]
+    #[symbol(number = 505, pointer = PFN_cusparseZgtsv2_bufferSizeExt)]
     pub fn cusparseZgtsv2_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8049,7 +8049,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 506, pointer = PFN_cusparseZgtsv2_nopivot)]
+    #[symbol(number = 506, pointer = PFN_cusparseZgtsv2_nopivot)]
     pub fn cusparseZgtsv2_nopivot(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8065,7 +8065,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 507, pointer = PFN_cusparseZgtsv2_nopivot_bufferSizeExt)]
+    #[symbol(number = 507, pointer = PFN_cusparseZgtsv2_nopivot_bufferSizeExt)]
     pub fn cusparseZgtsv2_nopivot_bufferSizeExt(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8081,7 +8081,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 508, pointer = PFN_cusparseZgtsvInterleavedBatch)]
+    #[symbol(number = 508, pointer = PFN_cusparseZgtsvInterleavedBatch)]
     pub fn cusparseZgtsvInterleavedBatch(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -8097,7 +8097,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 509, pointer = PFN_cusparseZgtsvInterleavedBatch_bufferSizeExt)]
+    #[symbol(number = 509, pointer = PFN_cusparseZgtsvInterleavedBatch_bufferSizeExt)]
     pub fn cusparseZgtsvInterleavedBatch_bufferSizeExt(
         handle: cusparseHandle_t,
         algo: c_int,
@@ -8113,7 +8113,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 510, pointer = PFN_cusparseZnnz)]
+    #[symbol(number = 510, pointer = PFN_cusparseZnnz)]
     pub fn cusparseZnnz(
         handle: cusparseHandle_t,
         dirA: cusparseDirection_t,
@@ -8129,7 +8129,7 @@ functions! {
     /// Functions for one type of number. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 511, pointer = PFN_cusparseZnnz_compress)]
+    #[symbol(number = 511, pointer = PFN_cusparseZnnz_compress)]
     pub fn cusparseZnnz_compress(
         handle: cusparseHandle_t,
         m: c_int,
@@ -8145,7 +8145,7 @@ functions! {
     /// to have it is 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 512, pointer = PFN_cusparseZsctr)]
+    #[symbol(number = 512, pointer = PFN_cusparseZsctr)]
     pub fn cusparseZsctr(
         handle: cusparseHandle_t,
         nnz: c_int,
@@ -8161,15 +8161,15 @@ functions! {
     /// 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 244, pointer = PFN_cusparseGetColorAlgs)]
+    #[symbol(number = 244, pointer = PFN_cusparseGetColorAlgs)]
     pub fn cusparseGetColorAlgs(info: cusparseColorInfo_t, alg: *mut cusparseColorAlg_t) -> cusparseStatus_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7. If it cannot be called, it still gives the status's
     /// name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(
-        symbol = 245,
+    #[symbol(
+        number = 245,
         pointer = PFN_cusparseGetErrorName,
         otherwise = name(status),
         then = unless_null(status),
@@ -8180,8 +8180,8 @@ functions! {
     /// name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(
-        symbol = 246,
+    #[symbol(
+        number = 246,
         pointer = PFN_cusparseGetErrorString,
         otherwise = name(status),
         then = unless_null(status),
@@ -8191,49 +8191,49 @@ functions! {
     /// Handles, versions and errors. Since cuSPARSE 11.7. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 247, pointer = PFN_cusparseGetMatDiagType, otherwise = zero())]
+    #[symbol(number = 247, pointer = PFN_cusparseGetMatDiagType, otherwise = zero())]
     pub fn cusparseGetMatDiagType(descrA: cusparseMatDescr_t) -> cusparseDiagType_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 248, pointer = PFN_cusparseGetMatFillMode, otherwise = zero())]
+    #[symbol(number = 248, pointer = PFN_cusparseGetMatFillMode, otherwise = zero())]
     pub fn cusparseGetMatFillMode(descrA: cusparseMatDescr_t) -> cusparseFillMode_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 249, pointer = PFN_cusparseGetMatIndexBase, otherwise = zero())]
+    #[symbol(number = 249, pointer = PFN_cusparseGetMatIndexBase, otherwise = zero())]
     pub fn cusparseGetMatIndexBase(descrA: cusparseMatDescr_t) -> cusparseIndexBase_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 250, pointer = PFN_cusparseGetMatType, otherwise = zero())]
+    #[symbol(number = 250, pointer = PFN_cusparseGetMatType, otherwise = zero())]
     pub fn cusparseGetMatType(descrA: cusparseMatDescr_t) -> cusparseMatrixType_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 251, pointer = PFN_cusparseGetPointerMode)]
+    #[symbol(number = 251, pointer = PFN_cusparseGetPointerMode)]
     pub fn cusparseGetPointerMode(handle: cusparseHandle_t, mode: *mut cusparsePointerMode_t) -> cusparseStatus_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 252, pointer = PFN_cusparseGetProperty)]
+    #[symbol(number = 252, pointer = PFN_cusparseGetProperty)]
     pub fn cusparseGetProperty(type_: libraryPropertyType, value: *mut c_int) -> cusparseStatus_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 253, pointer = PFN_cusparseGetStream)]
+    #[symbol(number = 253, pointer = PFN_cusparseGetStream)]
     pub fn cusparseGetStream(handle: cusparseHandle_t, streamId: *mut cudaStream_t) -> cusparseStatus_t;
 
     /// Handles, versions and errors. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 254, pointer = PFN_cusparseGetVersion)]
+    #[symbol(number = 254, pointer = PFN_cusparseGetVersion)]
     pub fn cusparseGetVersion(handle: cusparseHandle_t, version: *mut c_int) -> cusparseStatus_t;
 }
 
@@ -8241,37 +8241,37 @@ functions! {
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 255, pointer = PFN_cusparseLoggerForceDisable)]
+    #[symbol(number = 255, pointer = PFN_cusparseLoggerForceDisable)]
     pub fn cusparseLoggerForceDisable() -> cusparseStatus_t;
 
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 256, pointer = PFN_cusparseLoggerOpenFile)]
+    #[symbol(number = 256, pointer = PFN_cusparseLoggerOpenFile)]
     pub fn cusparseLoggerOpenFile(logFile: *const c_char) -> cusparseStatus_t;
 
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 257, pointer = PFN_cusparseLoggerSetCallback)]
+    #[symbol(number = 257, pointer = PFN_cusparseLoggerSetCallback)]
     pub fn cusparseLoggerSetCallback(callback: cusparseLoggerCallback_t) -> cusparseStatus_t;
 
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 258, pointer = PFN_cusparseLoggerSetFile)]
+    #[symbol(number = 258, pointer = PFN_cusparseLoggerSetFile)]
     pub fn cusparseLoggerSetFile(file: *mut FILE) -> cusparseStatus_t;
 
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 259, pointer = PFN_cusparseLoggerSetLevel)]
+    #[symbol(number = 259, pointer = PFN_cusparseLoggerSetLevel)]
     pub fn cusparseLoggerSetLevel(level: c_int) -> cusparseStatus_t;
 
     /// Logging. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 260, pointer = PFN_cusparseLoggerSetMask)]
+    #[symbol(number = 260, pointer = PFN_cusparseLoggerSetMask)]
     pub fn cusparseLoggerSetMask(mask: c_int) -> cusparseStatus_t;
 }
 
@@ -8279,7 +8279,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 0, pointer = PFN_cusparseAxpby)]
+    #[symbol(number = 0, pointer = PFN_cusparseAxpby)]
     pub fn cusparseAxpby(
         handle: cusparseHandle_t,
         alpha: *const c_void,
@@ -8291,7 +8291,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 176, pointer = PFN_cusparseDenseToSparse_analysis)]
+    #[symbol(number = 176, pointer = PFN_cusparseDenseToSparse_analysis)]
     pub fn cusparseDenseToSparse_analysis(
         handle: cusparseHandle_t,
         matA: cusparseConstDnMatDescr_t,
@@ -8303,7 +8303,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 177, pointer = PFN_cusparseDenseToSparse_bufferSize)]
+    #[symbol(number = 177, pointer = PFN_cusparseDenseToSparse_bufferSize)]
     pub fn cusparseDenseToSparse_bufferSize(
         handle: cusparseHandle_t,
         matA: cusparseConstDnMatDescr_t,
@@ -8315,7 +8315,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 178, pointer = PFN_cusparseDenseToSparse_convert)]
+    #[symbol(number = 178, pointer = PFN_cusparseDenseToSparse_convert)]
     pub fn cusparseDenseToSparse_convert(
         handle: cusparseHandle_t,
         matA: cusparseConstDnMatDescr_t,
@@ -8327,7 +8327,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 243, pointer = PFN_cusparseGather)]
+    #[symbol(number = 243, pointer = PFN_cusparseGather)]
     pub fn cusparseGather(
         handle: cusparseHandle_t,
         vecY: cusparseConstDnVecDescr_t,
@@ -8337,7 +8337,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 261, pointer = PFN_cusparseRot)]
+    #[symbol(number = 261, pointer = PFN_cusparseRot)]
     pub fn cusparseRot(
         handle: cusparseHandle_t,
         c_coeff: *const c_void,
@@ -8349,7 +8349,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 262, pointer = PFN_cusparseSDDMM)]
+    #[symbol(number = 262, pointer = PFN_cusparseSDDMM)]
     pub fn cusparseSDDMM(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8367,7 +8367,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 263, pointer = PFN_cusparseSDDMM_bufferSize)]
+    #[symbol(number = 263, pointer = PFN_cusparseSDDMM_bufferSize)]
     pub fn cusparseSDDMM_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8385,7 +8385,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 264, pointer = PFN_cusparseSDDMM_preprocess)]
+    #[symbol(number = 264, pointer = PFN_cusparseSDDMM_preprocess)]
     pub fn cusparseSDDMM_preprocess(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8403,7 +8403,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 287, pointer = PFN_cusparseScatter)]
+    #[symbol(number = 287, pointer = PFN_cusparseScatter)]
     pub fn cusparseScatter(
         handle: cusparseHandle_t,
         vecX: cusparseConstSpVecDescr_t,
@@ -8413,7 +8413,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 352, pointer = PFN_cusparseSpGEMM_compute)]
+    #[symbol(number = 352, pointer = PFN_cusparseSpGEMM_compute)]
     pub fn cusparseSpGEMM_compute(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8433,7 +8433,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 353, pointer = PFN_cusparseSpGEMM_copy)]
+    #[symbol(number = 353, pointer = PFN_cusparseSpGEMM_copy)]
     pub fn cusparseSpGEMM_copy(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8451,19 +8451,19 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 354, pointer = PFN_cusparseSpGEMM_createDescr)]
+    #[symbol(number = 354, pointer = PFN_cusparseSpGEMM_createDescr)]
     pub fn cusparseSpGEMM_createDescr(descr: *mut cusparseSpGEMMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 355, pointer = PFN_cusparseSpGEMM_destroyDescr)]
+    #[symbol(number = 355, pointer = PFN_cusparseSpGEMM_destroyDescr)]
     pub fn cusparseSpGEMM_destroyDescr(descr: cusparseSpGEMMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 356, pointer = PFN_cusparseSpGEMM_workEstimation)]
+    #[symbol(number = 356, pointer = PFN_cusparseSpGEMM_workEstimation)]
     pub fn cusparseSpGEMM_workEstimation(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8483,7 +8483,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 357, pointer = PFN_cusparseSpGEMMreuse_compute)]
+    #[symbol(number = 357, pointer = PFN_cusparseSpGEMMreuse_compute)]
     pub fn cusparseSpGEMMreuse_compute(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8501,7 +8501,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 358, pointer = PFN_cusparseSpGEMMreuse_copy)]
+    #[symbol(number = 358, pointer = PFN_cusparseSpGEMMreuse_copy)]
     pub fn cusparseSpGEMMreuse_copy(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8518,7 +8518,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 359, pointer = PFN_cusparseSpGEMMreuse_nnz)]
+    #[symbol(number = 359, pointer = PFN_cusparseSpGEMMreuse_nnz)]
     pub fn cusparseSpGEMMreuse_nnz(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8539,7 +8539,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 360, pointer = PFN_cusparseSpGEMMreuse_workEstimation)]
+    #[symbol(number = 360, pointer = PFN_cusparseSpGEMMreuse_workEstimation)]
     pub fn cusparseSpGEMMreuse_workEstimation(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8556,7 +8556,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 361, pointer = PFN_cusparseSpMM)]
+    #[symbol(number = 361, pointer = PFN_cusparseSpMM)]
     pub fn cusparseSpMM(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8574,13 +8574,13 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 362, pointer = PFN_cusparseSpMMOp)]
+    #[symbol(number = 362, pointer = PFN_cusparseSpMMOp)]
     pub fn cusparseSpMMOp(plan: cusparseSpMMOpPlan_t, externalBuffer: *mut c_void) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 363, pointer = PFN_cusparseSpMMOp_createPlan)]
+    #[symbol(number = 363, pointer = PFN_cusparseSpMMOp_createPlan)]
     pub fn cusparseSpMMOp_createPlan(
         handle: cusparseHandle_t,
         plan: *mut cusparseSpMMOpPlan_t,
@@ -8603,13 +8603,13 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 364, pointer = PFN_cusparseSpMMOp_destroyPlan)]
+    #[symbol(number = 364, pointer = PFN_cusparseSpMMOp_destroyPlan)]
     pub fn cusparseSpMMOp_destroyPlan(plan: cusparseSpMMOpPlan_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 365, pointer = PFN_cusparseSpMM_bufferSize)]
+    #[symbol(number = 365, pointer = PFN_cusparseSpMM_bufferSize)]
     pub fn cusparseSpMM_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8627,7 +8627,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 366, pointer = PFN_cusparseSpMM_preprocess)]
+    #[symbol(number = 366, pointer = PFN_cusparseSpMM_preprocess)]
     pub fn cusparseSpMM_preprocess(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8645,7 +8645,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 367, pointer = PFN_cusparseSpMV)]
+    #[symbol(number = 367, pointer = PFN_cusparseSpMV)]
     pub fn cusparseSpMV(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8662,7 +8662,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 368, pointer = PFN_cusparseSpMV_bufferSize)]
+    #[symbol(number = 368, pointer = PFN_cusparseSpMV_bufferSize)]
     pub fn cusparseSpMV_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8679,7 +8679,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 378, pointer = PFN_cusparseSpSM_analysis)]
+    #[symbol(number = 378, pointer = PFN_cusparseSpSM_analysis)]
     pub fn cusparseSpSM_analysis(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8697,7 +8697,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 379, pointer = PFN_cusparseSpSM_bufferSize)]
+    #[symbol(number = 379, pointer = PFN_cusparseSpSM_bufferSize)]
     pub fn cusparseSpSM_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8715,19 +8715,19 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 380, pointer = PFN_cusparseSpSM_createDescr)]
+    #[symbol(number = 380, pointer = PFN_cusparseSpSM_createDescr)]
     pub fn cusparseSpSM_createDescr(descr: *mut cusparseSpSMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 381, pointer = PFN_cusparseSpSM_destroyDescr)]
+    #[symbol(number = 381, pointer = PFN_cusparseSpSM_destroyDescr)]
     pub fn cusparseSpSM_destroyDescr(descr: cusparseSpSMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 382, pointer = PFN_cusparseSpSM_solve)]
+    #[symbol(number = 382, pointer = PFN_cusparseSpSM_solve)]
     pub fn cusparseSpSM_solve(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8744,7 +8744,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 383, pointer = PFN_cusparseSpSV_analysis)]
+    #[symbol(number = 383, pointer = PFN_cusparseSpSV_analysis)]
     pub fn cusparseSpSV_analysis(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8761,7 +8761,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 384, pointer = PFN_cusparseSpSV_bufferSize)]
+    #[symbol(number = 384, pointer = PFN_cusparseSpSV_bufferSize)]
     pub fn cusparseSpSV_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8778,19 +8778,19 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 385, pointer = PFN_cusparseSpSV_createDescr)]
+    #[symbol(number = 385, pointer = PFN_cusparseSpSV_createDescr)]
     pub fn cusparseSpSV_createDescr(descr: *mut cusparseSpSVDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 386, pointer = PFN_cusparseSpSV_destroyDescr)]
+    #[symbol(number = 386, pointer = PFN_cusparseSpSV_destroyDescr)]
     pub fn cusparseSpSV_destroyDescr(descr: cusparseSpSVDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 387, pointer = PFN_cusparseSpSV_solve)]
+    #[symbol(number = 387, pointer = PFN_cusparseSpSV_solve)]
     pub fn cusparseSpSV_solve(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8806,7 +8806,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 388, pointer = PFN_cusparseSpVV)]
+    #[symbol(number = 388, pointer = PFN_cusparseSpVV)]
     pub fn cusparseSpVV(
         handle: cusparseHandle_t,
         opX: cusparseOperation_t,
@@ -8820,7 +8820,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 389, pointer = PFN_cusparseSpVV_bufferSize)]
+    #[symbol(number = 389, pointer = PFN_cusparseSpVV_bufferSize)]
     pub fn cusparseSpVV_bufferSize(
         handle: cusparseHandle_t,
         opX: cusparseOperation_t,
@@ -8834,7 +8834,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 394, pointer = PFN_cusparseSparseToDense)]
+    #[symbol(number = 394, pointer = PFN_cusparseSparseToDense)]
     pub fn cusparseSparseToDense(
         handle: cusparseHandle_t,
         matA: cusparseConstSpMatDescr_t,
@@ -8846,7 +8846,7 @@ functions! {
     /// The generic API. Since cuSPARSE 11.7.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 395, pointer = PFN_cusparseSparseToDense_bufferSize)]
+    #[symbol(number = 395, pointer = PFN_cusparseSparseToDense_bufferSize)]
     pub fn cusparseSparseToDense_bufferSize(
         handle: cusparseHandle_t,
         matA: cusparseConstSpMatDescr_t,
@@ -8858,7 +8858,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 536, pointer = PFN_cusparseSpGEMM_estimateMemory)]
+    #[symbol(number = 536, pointer = PFN_cusparseSpGEMM_estimateMemory)]
     pub fn cusparseSpGEMM_estimateMemory(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8880,7 +8880,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 537, pointer = PFN_cusparseSpGEMM_getNumProducts)]
+    #[symbol(number = 537, pointer = PFN_cusparseSpGEMM_getNumProducts)]
     pub fn cusparseSpGEMM_getNumProducts(
         spgemmDescr: cusparseSpGEMMDescr_t,
         num_prods: *mut i64,
@@ -8889,7 +8889,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 538, pointer = PFN_cusparseSpMV_preprocess)]
+    #[symbol(number = 538, pointer = PFN_cusparseSpMV_preprocess)]
     pub fn cusparseSpMV_preprocess(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8906,7 +8906,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 539, pointer = PFN_cusparseSpSM_updateMatrix)]
+    #[symbol(number = 539, pointer = PFN_cusparseSpSM_updateMatrix)]
     pub fn cusparseSpSM_updateMatrix(
         handle: cusparseHandle_t,
         spsmDescr: cusparseSpSMDescr_t,
@@ -8917,7 +8917,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 540, pointer = PFN_cusparseSpSV_updateMatrix)]
+    #[symbol(number = 540, pointer = PFN_cusparseSpSV_updateMatrix)]
     pub fn cusparseSpSV_updateMatrix(
         handle: cusparseHandle_t,
         spsvDescr: cusparseSpSVDescr_t,
@@ -8928,7 +8928,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 541, pointer = PFN_cusparseSpGEAM)]
+    #[symbol(number = 541, pointer = PFN_cusparseSpGEAM)]
     pub fn cusparseSpGEAM(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8947,7 +8947,7 @@ functions! {
     /// The generic API. Since cuSPARSE 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 542, pointer = PFN_cusparseSpGEAM_bufferSize)]
+    #[symbol(number = 542, pointer = PFN_cusparseSpGEAM_bufferSize)]
     pub fn cusparseSpGEAM_bufferSize(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,
@@ -8966,19 +8966,19 @@ functions! {
     /// The generic API. Since cuSPARSE 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 543, pointer = PFN_cusparseSpGEAM_createDescr)]
+    #[symbol(number = 543, pointer = PFN_cusparseSpGEAM_createDescr)]
     pub fn cusparseSpGEAM_createDescr(descr: *mut cusparseSpGEAMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 544, pointer = PFN_cusparseSpGEAM_destroyDescr)]
+    #[symbol(number = 544, pointer = PFN_cusparseSpGEAM_destroyDescr)]
     pub fn cusparseSpGEAM_destroyDescr(descr: cusparseSpGEAMDescr_t) -> cusparseStatus_t;
 
     /// The generic API. Since cuSPARSE 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cusparse/index.html>
-    #[export(symbol = 545, pointer = PFN_cusparseSpGEAM_nnz)]
+    #[symbol(number = 545, pointer = PFN_cusparseSpGEAM_nnz)]
     pub fn cusparseSpGEAM_nnz(
         handle: cusparseHandle_t,
         opA: cusparseOperation_t,

@@ -7,14 +7,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 2, pointer = PFN_cutensorCreate)]
+    #[symbol(number = 2, pointer = PFN_cutensorCreate)]
     pub fn cutensorCreate(handle: *mut cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 11, pointer = PFN_cutensorCreateTensorDescriptor)]
+    #[symbol(number = 11, pointer = PFN_cutensorCreateTensorDescriptor)]
     pub fn cutensorCreateTensorDescriptor(
         handle: cutensorHandle_t,
         desc: *mut cutensorTensorDescriptor_t,
@@ -29,28 +29,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 12, pointer = PFN_cutensorDestroy)]
+    #[symbol(number = 12, pointer = PFN_cutensorDestroy)]
     pub fn cutensorDestroy(handle: cutensorHandle_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroytensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 16, pointer = PFN_cutensorDestroyTensorDescriptor)]
+    #[symbol(number = 16, pointer = PFN_cutensorDestroyTensorDescriptor)]
     pub fn cutensorDestroyTensorDescriptor(desc: cutensorTensorDescriptor_t) -> cutensorStatus_t;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgetcudartversion>
-    #[export(symbol = 20, pointer = PFN_cutensorGetCudartVersion, otherwise = zero())]
+    #[symbol(number = 20, pointer = PFN_cutensorGetCudartVersion, otherwise = zero())]
     pub fn cutensorGetCudartVersion() -> usize;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it still gives the
     /// status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgeterrorstring>
-    #[export(
-        symbol = 21,
+    #[symbol(
+        number = 21,
         pointer = PFN_cutensorGetErrorString,
         otherwise = name(error),
         then = unless_null(error),
@@ -60,14 +60,14 @@ functions! {
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.2. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorgetversion>
-    #[export(symbol = 22, pointer = PFN_cutensorGetVersion, otherwise = zero())]
+    #[symbol(number = 22, pointer = PFN_cutensorGetVersion, otherwise = zero())]
     pub fn cutensorGetVersion() -> usize;
 
     /// Handles, tensors, versions and errors. Since cuTENSOR 2.9.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsetensordescriptor>
-    #[export(symbol = 42, pointer = PFN_cutensorCreateBlockSparseTensorDescriptor)]
+    #[symbol(number = 42, pointer = PFN_cutensorCreateBlockSparseTensorDescriptor)]
     pub fn cutensorCreateBlockSparseTensorDescriptor(
         handle: cutensorHandle_t,
         desc: *mut cutensorBlockSparseTensorDescriptor_t,
@@ -85,7 +85,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyblocksparsetensordescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 43, pointer = PFN_cutensorDestroyBlockSparseTensorDescriptor)]
+    #[symbol(number = 43, pointer = PFN_cutensorDestroyBlockSparseTensorDescriptor)]
     pub fn cutensorDestroyBlockSparseTensorDescriptor(
         desc: cutensorBlockSparseTensorDescriptor_t,
     ) -> cutensorStatus_t;
@@ -95,37 +95,37 @@ functions! {
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggerforcedisable>
-    #[export(symbol = 26, pointer = PFN_cutensorLoggerForceDisable)]
+    #[symbol(number = 26, pointer = PFN_cutensorLoggerForceDisable)]
     pub fn cutensorLoggerForceDisable() -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggeropenfile>
-    #[export(symbol = 27, pointer = PFN_cutensorLoggerOpenFile)]
+    #[symbol(number = 27, pointer = PFN_cutensorLoggerOpenFile)]
     pub fn cutensorLoggerOpenFile(logFile: *const c_char) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetcallback>
-    #[export(symbol = 28, pointer = PFN_cutensorLoggerSetCallback)]
+    #[symbol(number = 28, pointer = PFN_cutensorLoggerSetCallback)]
     pub fn cutensorLoggerSetCallback(callback: cutensorLoggerCallback_t) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetfile>
-    #[export(symbol = 29, pointer = PFN_cutensorLoggerSetFile)]
+    #[symbol(number = 29, pointer = PFN_cutensorLoggerSetFile)]
     pub fn cutensorLoggerSetFile(file: *mut FILE) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetlevel>
-    #[export(symbol = 30, pointer = PFN_cutensorLoggerSetLevel)]
+    #[symbol(number = 30, pointer = PFN_cutensorLoggerSetLevel)]
     pub fn cutensorLoggerSetLevel(level: i32) -> cutensorStatus_t;
 
     /// Logging. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorloggersetmask>
-    #[export(symbol = 31, pointer = PFN_cutensorLoggerSetMask)]
+    #[symbol(number = 31, pointer = PFN_cutensorLoggerSetMask)]
     pub fn cutensorLoggerSetMask(mask: i32) -> cutensorStatus_t;
 }
 
@@ -134,7 +134,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontract>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
-    #[export(symbol = 0, pointer = PFN_cutensorContract)]
+    #[symbol(number = 0, pointer = PFN_cutensorContract)]
     pub fn cutensorContract(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -153,7 +153,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcontracttrinary>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
-    #[export(symbol = 1, pointer = PFN_cutensorContractTrinary)]
+    #[symbol(number = 1, pointer = PFN_cutensorContractTrinary)]
     pub fn cutensorContractTrinary(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -173,7 +173,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontraction>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 3, pointer = PFN_cutensorCreateContraction)]
+    #[symbol(number = 3, pointer = PFN_cutensorCreateContraction)]
     pub fn cutensorCreateContraction(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -195,7 +195,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatecontractiontrinary>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 4, pointer = PFN_cutensorCreateContractionTrinary)]
+    #[symbol(number = 4, pointer = PFN_cutensorCreateContractionTrinary)]
     pub fn cutensorCreateContractionTrinary(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -220,7 +220,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisebinary>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 5, pointer = PFN_cutensorCreateElementwiseBinary)]
+    #[symbol(number = 5, pointer = PFN_cutensorCreateElementwiseBinary)]
     pub fn cutensorCreateElementwiseBinary(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -240,7 +240,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateelementwisetrinary>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_ARCH_MISMATCH`]."]
-    #[export(symbol = 6, pointer = PFN_cutensorCreateElementwiseTrinary)]
+    #[symbol(number = 6, pointer = PFN_cutensorCreateElementwiseTrinary)]
     pub fn cutensorCreateElementwiseTrinary(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -264,7 +264,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatepermutation>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 7, pointer = PFN_cutensorCreatePermutation)]
+    #[symbol(number = 7, pointer = PFN_cutensorCreatePermutation)]
     pub fn cutensorCreatePermutation(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -280,7 +280,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreatereduction>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 10, pointer = PFN_cutensorCreateReduction)]
+    #[symbol(number = 10, pointer = PFN_cutensorCreateReduction)]
     pub fn cutensorCreateReduction(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -301,14 +301,14 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyoperationdescriptor>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 13, pointer = PFN_cutensorDestroyOperationDescriptor)]
+    #[symbol(number = 13, pointer = PFN_cutensorDestroyOperationDescriptor)]
     pub fn cutensorDestroyOperationDescriptor(desc: cutensorOperationDescriptor_t) -> cutensorStatus_t;
 
     /// Operations. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisebinaryexecute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 17, pointer = PFN_cutensorElementwiseBinaryExecute)]
+    #[symbol(number = 17, pointer = PFN_cutensorElementwiseBinaryExecute)]
     pub fn cutensorElementwiseBinaryExecute(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -324,7 +324,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorelementwisetrinaryexecute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 18, pointer = PFN_cutensorElementwiseTrinaryExecute)]
+    #[symbol(number = 18, pointer = PFN_cutensorElementwiseTrinaryExecute)]
     pub fn cutensorElementwiseTrinaryExecute(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -343,7 +343,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 32, pointer = PFN_cutensorOperationDescriptorGetAttribute)]
+    #[symbol(number = 32, pointer = PFN_cutensorOperationDescriptorGetAttribute)]
     pub fn cutensorOperationDescriptorGetAttribute(
         handle: cutensorHandle_t,
         desc: cutensorOperationDescriptor_t,
@@ -357,7 +357,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensoroperationdescriptorsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 33, pointer = PFN_cutensorOperationDescriptorSetAttribute)]
+    #[symbol(number = 33, pointer = PFN_cutensorOperationDescriptorSetAttribute)]
     pub fn cutensorOperationDescriptorSetAttribute(
         handle: cutensorHandle_t,
         desc: cutensorOperationDescriptor_t,
@@ -370,7 +370,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorpermute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 34, pointer = PFN_cutensorPermute)]
+    #[symbol(number = 34, pointer = PFN_cutensorPermute)]
     pub fn cutensorPermute(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -384,7 +384,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreduce>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 38, pointer = PFN_cutensorReduce)]
+    #[symbol(number = 38, pointer = PFN_cutensorReduce)]
     pub fn cutensorReduce(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -402,7 +402,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorblocksparsecontract>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_ARCH_MISMATCH`], [`CUTENSOR_STATUS_INSUFFICIENT_DRIVER`], [`CUTENSOR_STATUS_CUDA_ERROR`]."]
-    #[export(symbol = 40, pointer = PFN_cutensorBlockSparseContract)]
+    #[symbol(number = 40, pointer = PFN_cutensorBlockSparseContract)]
     pub fn cutensorBlockSparseContract(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -422,7 +422,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateblocksparsecontraction>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 41, pointer = PFN_cutensorCreateBlockSparseContraction)]
+    #[symbol(number = 41, pointer = PFN_cutensorCreateBlockSparseContraction)]
     pub fn cutensorCreateBlockSparseContraction(
         handle: cutensorHandle_t,
         desc: *mut cutensorOperationDescriptor_t,
@@ -446,7 +446,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateplan>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_SUPPORTED`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 8, pointer = PFN_cutensorCreatePlan)]
+    #[symbol(number = 8, pointer = PFN_cutensorCreatePlan)]
     pub fn cutensorCreatePlan(
         handle: cutensorHandle_t,
         plan: *mut cutensorPlan_t,
@@ -458,7 +458,7 @@ functions! {
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorcreateplanpreference>
-    #[export(symbol = 9, pointer = PFN_cutensorCreatePlanPreference)]
+    #[symbol(number = 9, pointer = PFN_cutensorCreatePlanPreference)]
     pub fn cutensorCreatePlanPreference(
         handle: cutensorHandle_t,
         pref: *mut cutensorPlanPreference_t,
@@ -470,21 +470,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplan>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 14, pointer = PFN_cutensorDestroyPlan)]
+    #[symbol(number = 14, pointer = PFN_cutensorDestroyPlan)]
     pub fn cutensorDestroyPlan(plan: cutensorPlan_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensordestroyplanpreference>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`]."]
-    #[export(symbol = 15, pointer = PFN_cutensorDestroyPlanPreference)]
+    #[symbol(number = 15, pointer = PFN_cutensorDestroyPlanPreference)]
     pub fn cutensorDestroyPlanPreference(pref: cutensorPlanPreference_t) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorestimateworkspacesize>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 19, pointer = PFN_cutensorEstimateWorkspaceSize)]
+    #[symbol(number = 19, pointer = PFN_cutensorEstimateWorkspaceSize)]
     pub fn cutensorEstimateWorkspaceSize(
         handle: cutensorHandle_t,
         desc: cutensorOperationDescriptor_t,
@@ -498,7 +498,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlereadplancachefromfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`]."]
-    #[export(symbol = 23, pointer = PFN_cutensorHandleReadPlanCacheFromFile)]
+    #[symbol(number = 23, pointer = PFN_cutensorHandleReadPlanCacheFromFile)]
     pub fn cutensorHandleReadPlanCacheFromFile(
         handle: cutensorHandle_t,
         filename: *const c_char,
@@ -509,7 +509,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandleresizeplancache>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 24, pointer = PFN_cutensorHandleResizePlanCache)]
+    #[symbol(number = 24, pointer = PFN_cutensorHandleResizePlanCache)]
     pub fn cutensorHandleResizePlanCache(handle: cutensorHandle_t, numEntries: u32) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
@@ -517,7 +517,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorhandlewriteplancachetofile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`]."]
-    #[export(symbol = 25, pointer = PFN_cutensorHandleWritePlanCacheToFile)]
+    #[symbol(number = 25, pointer = PFN_cutensorHandleWritePlanCacheToFile)]
     pub fn cutensorHandleWritePlanCacheToFile(
         handle: cutensorHandle_t,
         filename: *const c_char,
@@ -527,7 +527,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplangetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 35, pointer = PFN_cutensorPlanGetAttribute)]
+    #[symbol(number = 35, pointer = PFN_cutensorPlanGetAttribute)]
     pub fn cutensorPlanGetAttribute(
         handle: cutensorHandle_t,
         plan: cutensorPlan_t,
@@ -541,7 +541,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencesetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 36, pointer = PFN_cutensorPlanPreferenceSetAttribute)]
+    #[symbol(number = 36, pointer = PFN_cutensorPlanPreferenceSetAttribute)]
     pub fn cutensorPlanPreferenceSetAttribute(
         handle: cutensorHandle_t,
         pref: cutensorPlanPreference_t,
@@ -554,14 +554,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorreadkernelcachefromfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_INVALID_VALUE`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 37, pointer = PFN_cutensorReadKernelCacheFromFile)]
+    #[symbol(number = 37, pointer = PFN_cutensorReadKernelCacheFromFile)]
     pub fn cutensorReadKernelCacheFromFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorwritekernelcachetofile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_IO_ERROR`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_NOT_SUPPORTED`]."]
-    #[export(symbol = 39, pointer = PFN_cutensorWriteKernelCacheToFile)]
+    #[symbol(number = 39, pointer = PFN_cutensorWriteKernelCacheToFile)]
     pub fn cutensorWriteKernelCacheToFile(handle: cutensorHandle_t, filename: *const c_char) -> cutensorStatus_t;
 
     /// Plans and caches. Since cuTENSOR 2.9.
@@ -569,7 +569,7 @@ functions! {
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cutensor/latest/api/cutensor.html#cutensorplanpreferencegetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUTENSOR_STATUS_SUCCESS`], [`CUTENSOR_STATUS_NOT_INITIALIZED`], [`CUTENSOR_STATUS_INVALID_VALUE`]."]
-    #[export(symbol = 44, pointer = PFN_cutensorPlanPreferenceGetAttribute)]
+    #[symbol(number = 44, pointer = PFN_cutensorPlanPreferenceGetAttribute)]
     pub fn cutensorPlanPreferenceGetAttribute(
         handle: cutensorHandle_t,
         pref: cutensorPlanPreference_t,

@@ -63,7 +63,7 @@ struct Object {
     runpath: PathBuf,
 }
 
-/// In the order in which they were loaded.
+/// The process's libraries, in the order in which they were loaded.
 pub(crate) fn loaded_libraries() -> Vec<Loaded> {
     let mut loaded = Vec::new();
     // The kernel's own library has no folder, and no file.
@@ -110,15 +110,15 @@ fn expand(list: &Path, file: &Path) -> Vec<PathBuf> {
     entries.filter(|entry| entry.is_absolute() || !is_privileged()).map(|entry| with_origin(&entry, file)).collect()
 }
 
-/// What `visit` copies. It has its room beforehand: the loader holds a lock meanwhile, and a thread that forked while
-/// this one waited for memory would leave its child with that lock held for ever.
+/// The buffers that `visit` fills. They are allocated beforehand, because the system loader holds a lock during the
+/// walk. If another thread forked while this one waited for the allocator, the child would have that lock held for ever.
 struct Notes {
     /// The addresses of each object, and where its four texts are in `bytes`.
     objects: Vec<(Range<usize>, [Range<usize>; 4])>,
     bytes: Vec<u8>,
 }
 
-/// The program comes first.
+/// The program, and then each library that it has loaded.
 fn objects() -> Vec<Object> {
     let mut room = 64;
     loop {
@@ -135,7 +135,7 @@ fn objects() -> Vec<Object> {
     }
 }
 
-/// Returns 1, which ends the walk, if the notes are full.
+/// Copies one object's facts into `notes`. It returns 1, which ends the walk, if they are full.
 ///
 /// # Safety
 ///
@@ -180,7 +180,7 @@ unsafe fn read(info: &ObjectInfo) -> (Range<usize>, [&[u8]; 4]) {
 }
 
 impl Object {
-    /// The working directory may have changed since a relative path was opened, so then the kernel is asked.
+    /// The absolute path. For one that was opened as relative the kernel is asked, since the working directory may have changed.
     fn path(&self) -> Option<PathBuf> {
         if self.opened_as.is_absolute() {
             return Some(self.opened_as.clone());

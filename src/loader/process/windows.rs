@@ -12,7 +12,7 @@ extern "system" {
     fn GetModuleHandleExW(flags: u32, address: *const u16, module: *mut isize) -> i32;
 }
 
-/// In the order in which they were loaded.
+/// The process's DLLs, in the order in which they were loaded.
 pub(crate) fn loaded_libraries() -> Vec<Loaded> {
     const MOST_MODULES: usize = 4096;
     let (mut modules, mut needed) = (vec![0; MOST_MODULES], 0);

@@ -30,7 +30,7 @@ impl Drop for Handle {
 }
 
 impl Handle {
-    /// By its path, or through the system loader if it has no folder.
+    /// Opens a file by its path, or through the system loader if the path has no folder.
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
         // With lazy binding, a library that misses a symbol of its own would end the process mid-call.
         Self::open_with(path, RTLD_NOW)

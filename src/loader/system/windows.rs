@@ -23,7 +23,7 @@ impl Drop for Handle {
 }
 
 impl Handle {
-    /// By its path, or through the system loader if it has no folder.
+    /// Opens a file by its path, or through the system loader if the path has no folder.
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
         let own_folder = if path.is_absolute() { LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR } else { 0 };
         Self::open_with(path, own_folder | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)

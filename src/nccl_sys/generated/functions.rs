@@ -6,7 +6,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllGather>
-    #[export(symbol = 0, pointer = PFN_ncclAllGather)]
+    #[symbol(number = 0, pointer = PFN_ncclAllGather)]
     pub fn ncclAllGather(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -19,7 +19,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllReduce>
-    #[export(symbol = 1, pointer = PFN_ncclAllReduce)]
+    #[symbol(number = 1, pointer = PFN_ncclAllReduce)]
     pub fn ncclAllReduce(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -33,7 +33,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBcast>
-    #[export(symbol = 2, pointer = PFN_ncclBcast)]
+    #[symbol(number = 2, pointer = PFN_ncclBcast)]
     pub fn ncclBcast(
         buff: *mut c_void,
         count: usize,
@@ -46,7 +46,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBroadcast>
-    #[export(symbol = 3, pointer = PFN_ncclBroadcast)]
+    #[symbol(number = 3, pointer = PFN_ncclBroadcast)]
     pub fn ncclBroadcast(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -60,7 +60,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 26, pointer = PFN_ncclRedOpCreatePreMulSum)]
+    #[symbol(number = 26, pointer = PFN_ncclRedOpCreatePreMulSum)]
     pub fn ncclRedOpCreatePreMulSum(
         op: *mut ncclRedOp_t,
         scalar: *mut c_void,
@@ -72,13 +72,13 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 27, pointer = PFN_ncclRedOpDestroy)]
+    #[symbol(number = 27, pointer = PFN_ncclRedOpDestroy)]
     pub fn ncclRedOpDestroy(op: ncclRedOp_t, comm: ncclComm_t) -> ncclResult_t;
 
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduce>
-    #[export(symbol = 28, pointer = PFN_ncclReduce)]
+    #[symbol(number = 28, pointer = PFN_ncclReduce)]
     pub fn ncclReduce(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -93,7 +93,7 @@ functions! {
     /// Collectives. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatter>
-    #[export(symbol = 29, pointer = PFN_ncclReduceScatter)]
+    #[symbol(number = 29, pointer = PFN_ncclReduceScatter)]
     pub fn ncclReduceScatter(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -107,7 +107,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllGatherConfig>
-    #[export(symbol = 62, pointer = PFN_ncclAllGatherConfig)]
+    #[symbol(number = 62, pointer = PFN_ncclAllGatherConfig)]
     pub fn ncclAllGatherConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -121,7 +121,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllReduceConfig>
-    #[export(symbol = 63, pointer = PFN_ncclAllReduceConfig)]
+    #[symbol(number = 63, pointer = PFN_ncclAllReduceConfig)]
     pub fn ncclAllReduceConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -136,7 +136,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAlltoAll>
-    #[export(symbol = 64, pointer = PFN_ncclAlltoAll)]
+    #[symbol(number = 64, pointer = PFN_ncclAlltoAll)]
     pub fn ncclAlltoAll(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -149,7 +149,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAlltoAllConfig>
-    #[export(symbol = 65, pointer = PFN_ncclAlltoAllConfig)]
+    #[symbol(number = 65, pointer = PFN_ncclAlltoAllConfig)]
     pub fn ncclAlltoAllConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -163,7 +163,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBroadcastConfig>
-    #[export(symbol = 66, pointer = PFN_ncclBroadcastConfig)]
+    #[symbol(number = 66, pointer = PFN_ncclBroadcastConfig)]
     pub fn ncclBroadcastConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -178,7 +178,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclGather>
-    #[export(symbol = 77, pointer = PFN_ncclGather)]
+    #[symbol(number = 77, pointer = PFN_ncclGather)]
     pub fn ncclGather(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -192,7 +192,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclGatherConfig>
-    #[export(symbol = 78, pointer = PFN_ncclGatherConfig)]
+    #[symbol(number = 78, pointer = PFN_ncclGatherConfig)]
     pub fn ncclGatherConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -207,7 +207,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceConfig>
-    #[export(symbol = 95, pointer = PFN_ncclReduceConfig)]
+    #[symbol(number = 95, pointer = PFN_ncclReduceConfig)]
     pub fn ncclReduceConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -224,7 +224,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
-    #[export(symbol = 96, pointer = PFN_ncclReduceScatterConfig)]
+    #[symbol(number = 96, pointer = PFN_ncclReduceScatterConfig)]
     pub fn ncclReduceScatterConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -239,7 +239,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclScatter>
-    #[export(symbol = 98, pointer = PFN_ncclScatter)]
+    #[symbol(number = 98, pointer = PFN_ncclScatter)]
     pub fn ncclScatter(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -253,7 +253,7 @@ functions! {
     /// Collectives. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclScatterConfig>
-    #[export(symbol = 99, pointer = PFN_ncclScatterConfig)]
+    #[symbol(number = 99, pointer = PFN_ncclScatterConfig)]
     pub fn ncclScatterConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -270,49 +270,49 @@ functions! {
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommAbort>
-    #[export(symbol = 4, pointer = PFN_ncclCommAbort)]
+    #[symbol(number = 4, pointer = PFN_ncclCommAbort)]
     pub fn ncclCommAbort(comm: ncclComm_t) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommCount>
-    #[export(symbol = 5, pointer = PFN_ncclCommCount)]
+    #[symbol(number = 5, pointer = PFN_ncclCommCount)]
     pub fn ncclCommCount(comm: ncclComm_t, count: *mut c_int) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommCuDevice>
-    #[export(symbol = 6, pointer = PFN_ncclCommCuDevice)]
+    #[symbol(number = 6, pointer = PFN_ncclCommCuDevice)]
     pub fn ncclCommCuDevice(comm: ncclComm_t, device: *mut c_int) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommDestroy>
-    #[export(symbol = 8, pointer = PFN_ncclCommDestroy)]
+    #[symbol(number = 8, pointer = PFN_ncclCommDestroy)]
     pub fn ncclCommDestroy(comm: ncclComm_t) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommFinalize>
-    #[export(symbol = 9, pointer = PFN_ncclCommFinalize)]
+    #[symbol(number = 9, pointer = PFN_ncclCommFinalize)]
     pub fn ncclCommFinalize(comm: ncclComm_t) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGetAsyncError>
-    #[export(symbol = 10, pointer = PFN_ncclCommGetAsyncError)]
+    #[symbol(number = 10, pointer = PFN_ncclCommGetAsyncError)]
     pub fn ncclCommGetAsyncError(comm: ncclComm_t, asyncError: *mut ncclResult_t) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitAll>
-    #[export(symbol = 11, pointer = PFN_ncclCommInitAll)]
+    #[symbol(number = 11, pointer = PFN_ncclCommInitAll)]
     pub fn ncclCommInitAll(comm: *mut ncclComm_t, ndev: c_int, devlist: *const c_int) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRank>
-    #[export(symbol = 12, pointer = PFN_ncclCommInitRank)]
+    #[symbol(number = 12, pointer = PFN_ncclCommInitRank)]
     pub fn ncclCommInitRank(
         comm: *mut ncclComm_t,
         nranks: c_int,
@@ -324,7 +324,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
-    #[export(symbol = 13, pointer = PFN_ncclCommInitRankConfig)]
+    #[symbol(number = 13, pointer = PFN_ncclCommInitRankConfig)]
     pub fn ncclCommInitRankConfig(
         comm: *mut ncclComm_t,
         nranks: c_int,
@@ -336,7 +336,7 @@ functions! {
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSplit>
-    #[export(symbol = 15, pointer = PFN_ncclCommSplit)]
+    #[symbol(number = 15, pointer = PFN_ncclCommSplit)]
     pub fn ncclCommSplit(
         comm: ncclComm_t,
         color: c_int,
@@ -348,25 +348,25 @@ functions! {
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommUserRank>
-    #[export(symbol = 16, pointer = PFN_ncclCommUserRank)]
+    #[symbol(number = 16, pointer = PFN_ncclCommUserRank)]
     pub fn ncclCommUserRank(comm: ncclComm_t, rank: *mut c_int) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetUniqueId>
-    #[export(symbol = 19, pointer = PFN_ncclGetUniqueId)]
+    #[symbol(number = 19, pointer = PFN_ncclGetUniqueId)]
     pub fn ncclGetUniqueId(uniqueId: *mut ncclUniqueId) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGetUniqueId>
-    #[export(symbol = 67, pointer = PFN_ncclCommGetUniqueId)]
+    #[symbol(number = 67, pointer = PFN_ncclCommGetUniqueId)]
     pub fn ncclCommGetUniqueId(comm: ncclComm_t, uniqueId: *mut ncclUniqueId) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGrow>
-    #[export(symbol = 68, pointer = PFN_ncclCommGrow)]
+    #[symbol(number = 68, pointer = PFN_ncclCommGrow)]
     pub fn ncclCommGrow(
         comm: ncclComm_t,
         nRanks: c_int,
@@ -380,7 +380,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
-    #[export(symbol = 69, pointer = PFN_ncclCommInitRankScalable)]
+    #[symbol(number = 69, pointer = PFN_ncclCommInitRankScalable)]
     pub fn ncclCommInitRankScalable(
         newcomm: *mut ncclComm_t,
         nranks: c_int,
@@ -393,13 +393,13 @@ functions! {
     /// Communicators. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommMemStats>
-    #[export(symbol = 70, pointer = PFN_ncclCommMemStats)]
+    #[symbol(number = 70, pointer = PFN_ncclCommMemStats)]
     pub fn ncclCommMemStats(comm: ncclComm_t, stat: ncclCommMemStat_t, value: *mut u64) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommResume>
-    #[export(symbol = 71, pointer = PFN_ncclCommResume)]
+    #[symbol(number = 71, pointer = PFN_ncclCommResume)]
     pub fn ncclCommResume(comm: ncclComm_t) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.32.
@@ -407,7 +407,7 @@ functions! {
     /// `revokeFlags` takes [`NCCL_REVOKE_DEFAULT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRevoke>
-    #[export(symbol = 72, pointer = PFN_ncclCommRevoke)]
+    #[symbol(number = 72, pointer = PFN_ncclCommRevoke)]
     pub fn ncclCommRevoke(comm: ncclComm_t, revokeFlags: c_int) -> ncclResult_t;
 
     /// Communicators. Since NCCL 2.32.
@@ -415,7 +415,7 @@ functions! {
     /// `shrinkFlags` takes [`NCCL_SHRINK_DEFAULT`], [`NCCL_SHRINK_ABORT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommShrink>
-    #[export(symbol = 73, pointer = PFN_ncclCommShrink)]
+    #[symbol(number = 73, pointer = PFN_ncclCommShrink)]
     pub fn ncclCommShrink(
         comm: ncclComm_t,
         excludeRanksList: *mut c_int,
@@ -430,7 +430,7 @@ functions! {
     /// `flags` takes [`NCCL_SUSPEND_MEM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSuspend>
-    #[export(symbol = 74, pointer = PFN_ncclCommSuspend)]
+    #[symbol(number = 74, pointer = PFN_ncclCommSuspend)]
     pub fn ncclCommSuspend(comm: ncclComm_t, flags: c_int) -> ncclResult_t;
 }
 
@@ -438,19 +438,19 @@ functions! {
     /// Groups. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupEnd>
-    #[export(symbol = 21, pointer = PFN_ncclGroupEnd)]
+    #[symbol(number = 21, pointer = PFN_ncclGroupEnd)]
     pub fn ncclGroupEnd() -> ncclResult_t;
 
     /// Groups. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupStart>
-    #[export(symbol = 22, pointer = PFN_ncclGroupStart)]
+    #[symbol(number = 22, pointer = PFN_ncclGroupStart)]
     pub fn ncclGroupStart() -> ncclResult_t;
 
     /// Groups. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupSimulateEnd>
-    #[export(symbol = 79, pointer = PFN_ncclGroupSimulateEnd)]
+    #[symbol(number = 79, pointer = PFN_ncclGroupSimulateEnd)]
     pub fn ncclGroupSimulateEnd(simInfo: *mut ncclSimInfo_t) -> ncclResult_t;
 }
 
@@ -458,13 +458,13 @@ functions! {
     /// Memory. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommDeregister>
-    #[export(symbol = 7, pointer = PFN_ncclCommDeregister)]
+    #[symbol(number = 7, pointer = PFN_ncclCommDeregister)]
     pub fn ncclCommDeregister(comm: ncclComm_t, handle: *mut c_void) -> ncclResult_t;
 
     /// Memory. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRegister>
-    #[export(symbol = 14, pointer = PFN_ncclCommRegister)]
+    #[symbol(number = 14, pointer = PFN_ncclCommRegister)]
     pub fn ncclCommRegister(
         comm: ncclComm_t,
         buff: *mut c_void,
@@ -475,20 +475,20 @@ functions! {
     /// Memory. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclMemAlloc>
-    #[export(symbol = 23, pointer = PFN_ncclMemAlloc)]
+    #[symbol(number = 23, pointer = PFN_ncclMemAlloc)]
     pub fn ncclMemAlloc(ptr: *mut *mut c_void, size: usize) -> ncclResult_t;
 
     /// Memory. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclMemFree>
-    #[export(symbol = 24, pointer = PFN_ncclMemFree)]
+    #[symbol(number = 24, pointer = PFN_ncclMemFree)]
     pub fn ncclMemFree(ptr: *mut c_void) -> ncclResult_t;
 
     /// Memory. Since NCCL 2.32.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
-    #[export(symbol = 75, pointer = PFN_ncclCommWindowDeregister)]
+    #[symbol(number = 75, pointer = PFN_ncclCommWindowDeregister)]
     pub fn ncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
     /// Memory. Since NCCL 2.32.
@@ -498,7 +498,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
-    #[export(symbol = 76, pointer = PFN_ncclCommWindowRegister)]
+    #[symbol(number = 76, pointer = PFN_ncclCommWindowRegister)]
     pub fn ncclCommWindowRegister(
         comm: ncclComm_t,
         buff: *mut c_void,
@@ -510,7 +510,7 @@ functions! {
     /// Memory. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 103, pointer = PFN_ncclWinGetUserPtr)]
+    #[symbol(number = 103, pointer = PFN_ncclWinGetUserPtr)]
     pub fn ncclWinGetUserPtr(comm: ncclComm_t, win: ncclWindow_t, outUserPtr: *mut *mut c_void) -> ncclResult_t;
 }
 
@@ -518,7 +518,7 @@ functions! {
     /// Point to point. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclRecv>
-    #[export(symbol = 25, pointer = PFN_ncclRecv)]
+    #[symbol(number = 25, pointer = PFN_ncclRecv)]
     pub fn ncclRecv(
         recvbuff: *mut c_void,
         count: usize,
@@ -531,7 +531,7 @@ functions! {
     /// Point to point. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclSend>
-    #[export(symbol = 30, pointer = PFN_ncclSend)]
+    #[symbol(number = 30, pointer = PFN_ncclSend)]
     pub fn ncclSend(
         sendbuff: *const c_void,
         count: usize,
@@ -544,7 +544,7 @@ functions! {
     /// Point to point. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclPutSignal>
-    #[export(symbol = 94, pointer = PFN_ncclPutSignal)]
+    #[symbol(number = 94, pointer = PFN_ncclPutSignal)]
     pub fn ncclPutSignal(
         localbuff: *const c_void,
         count: usize,
@@ -562,7 +562,7 @@ functions! {
     /// Point to point. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclSignal>
-    #[export(symbol = 101, pointer = PFN_ncclSignal)]
+    #[symbol(number = 101, pointer = PFN_ncclSignal)]
     pub fn ncclSignal(
         peer: c_int,
         sigIdx: c_int,
@@ -575,7 +575,7 @@ functions! {
     /// Point to point. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclWaitSignal>
-    #[export(symbol = 102, pointer = PFN_ncclWaitSignal)]
+    #[symbol(number = 102, pointer = PFN_ncclWaitSignal)]
     pub fn ncclWaitSignal(
         nDesc: c_int,
         signalDescs: *mut ncclWaitSignalDesc_t,
@@ -588,7 +588,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllGather>
-    #[export(symbol = 31, pointer = PFN_pncclAllGather)]
+    #[symbol(number = 31, pointer = PFN_pncclAllGather)]
     pub fn pncclAllGather(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -601,7 +601,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllReduce>
-    #[export(symbol = 32, pointer = PFN_pncclAllReduce)]
+    #[symbol(number = 32, pointer = PFN_pncclAllReduce)]
     pub fn pncclAllReduce(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -615,7 +615,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBcast>
-    #[export(symbol = 33, pointer = PFN_pncclBcast)]
+    #[symbol(number = 33, pointer = PFN_pncclBcast)]
     pub fn pncclBcast(
         buff: *mut c_void,
         count: usize,
@@ -628,7 +628,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBroadcast>
-    #[export(symbol = 34, pointer = PFN_pncclBroadcast)]
+    #[symbol(number = 34, pointer = PFN_pncclBroadcast)]
     pub fn pncclBroadcast(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -642,55 +642,55 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommAbort>
-    #[export(symbol = 35, pointer = PFN_pncclCommAbort)]
+    #[symbol(number = 35, pointer = PFN_pncclCommAbort)]
     pub fn pncclCommAbort(comm: ncclComm_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommCount>
-    #[export(symbol = 36, pointer = PFN_pncclCommCount)]
+    #[symbol(number = 36, pointer = PFN_pncclCommCount)]
     pub fn pncclCommCount(comm: ncclComm_t, count: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommCuDevice>
-    #[export(symbol = 37, pointer = PFN_pncclCommCuDevice)]
+    #[symbol(number = 37, pointer = PFN_pncclCommCuDevice)]
     pub fn pncclCommCuDevice(comm: ncclComm_t, device: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommDeregister>
-    #[export(symbol = 38, pointer = PFN_pncclCommDeregister)]
+    #[symbol(number = 38, pointer = PFN_pncclCommDeregister)]
     pub fn pncclCommDeregister(comm: ncclComm_t, handle: *mut c_void) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommDestroy>
-    #[export(symbol = 39, pointer = PFN_pncclCommDestroy)]
+    #[symbol(number = 39, pointer = PFN_pncclCommDestroy)]
     pub fn pncclCommDestroy(comm: ncclComm_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommFinalize>
-    #[export(symbol = 40, pointer = PFN_pncclCommFinalize)]
+    #[symbol(number = 40, pointer = PFN_pncclCommFinalize)]
     pub fn pncclCommFinalize(comm: ncclComm_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGetAsyncError>
-    #[export(symbol = 41, pointer = PFN_pncclCommGetAsyncError)]
+    #[symbol(number = 41, pointer = PFN_pncclCommGetAsyncError)]
     pub fn pncclCommGetAsyncError(comm: ncclComm_t, asyncError: *mut ncclResult_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitAll>
-    #[export(symbol = 42, pointer = PFN_pncclCommInitAll)]
+    #[symbol(number = 42, pointer = PFN_pncclCommInitAll)]
     pub fn pncclCommInitAll(comm: *mut ncclComm_t, ndev: c_int, devlist: *const c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRank>
-    #[export(symbol = 43, pointer = PFN_pncclCommInitRank)]
+    #[symbol(number = 43, pointer = PFN_pncclCommInitRank)]
     pub fn pncclCommInitRank(
         comm: *mut ncclComm_t,
         nranks: c_int,
@@ -702,7 +702,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankConfig>
-    #[export(symbol = 44, pointer = PFN_pncclCommInitRankConfig)]
+    #[symbol(number = 44, pointer = PFN_pncclCommInitRankConfig)]
     pub fn pncclCommInitRankConfig(
         comm: *mut ncclComm_t,
         nranks: c_int,
@@ -714,7 +714,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRegister>
-    #[export(symbol = 45, pointer = PFN_pncclCommRegister)]
+    #[symbol(number = 45, pointer = PFN_pncclCommRegister)]
     pub fn pncclCommRegister(
         comm: ncclComm_t,
         buff: *mut c_void,
@@ -725,7 +725,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSplit>
-    #[export(symbol = 46, pointer = PFN_pncclCommSplit)]
+    #[symbol(number = 46, pointer = PFN_pncclCommSplit)]
     pub fn pncclCommSplit(
         comm: ncclComm_t,
         color: c_int,
@@ -737,15 +737,15 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommUserRank>
-    #[export(symbol = 47, pointer = PFN_pncclCommUserRank)]
+    #[symbol(number = 47, pointer = PFN_pncclCommUserRank)]
     pub fn pncclCommUserRank(comm: ncclComm_t, rank: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21. If it cannot be called, it still gives the status's name,
     /// and never null.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetErrorString>
-    #[export(
-        symbol = 48,
+    #[symbol(
+        number = 48,
         pointer = PFN_pncclGetErrorString,
         otherwise = name(result),
         then = unless_null(result),
@@ -755,49 +755,49 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21. If it cannot be called, it gives a text that says so.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetLastError>
-    #[export(symbol = 49, pointer = PFN_pncclGetLastError, otherwise = reason())]
+    #[symbol(number = 49, pointer = PFN_pncclGetLastError, otherwise = reason())]
     pub fn pncclGetLastError(comm: ncclComm_t) -> *const c_char;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetUniqueId>
-    #[export(symbol = 50, pointer = PFN_pncclGetUniqueId)]
+    #[symbol(number = 50, pointer = PFN_pncclGetUniqueId)]
     pub fn pncclGetUniqueId(uniqueId: *mut ncclUniqueId) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetVersion>
-    #[export(symbol = 51, pointer = PFN_pncclGetVersion)]
+    #[symbol(number = 51, pointer = PFN_pncclGetVersion)]
     pub fn pncclGetVersion(version: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupEnd>
-    #[export(symbol = 52, pointer = PFN_pncclGroupEnd)]
+    #[symbol(number = 52, pointer = PFN_pncclGroupEnd)]
     pub fn pncclGroupEnd() -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupStart>
-    #[export(symbol = 53, pointer = PFN_pncclGroupStart)]
+    #[symbol(number = 53, pointer = PFN_pncclGroupStart)]
     pub fn pncclGroupStart() -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclMemAlloc>
-    #[export(symbol = 54, pointer = PFN_pncclMemAlloc)]
+    #[symbol(number = 54, pointer = PFN_pncclMemAlloc)]
     pub fn pncclMemAlloc(ptr: *mut *mut c_void, size: usize) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclMemFree>
-    #[export(symbol = 55, pointer = PFN_pncclMemFree)]
+    #[symbol(number = 55, pointer = PFN_pncclMemFree)]
     pub fn pncclMemFree(ptr: *mut c_void) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclRecv>
-    #[export(symbol = 56, pointer = PFN_pncclRecv)]
+    #[symbol(number = 56, pointer = PFN_pncclRecv)]
     pub fn pncclRecv(
         recvbuff: *mut c_void,
         count: usize,
@@ -810,7 +810,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 57, pointer = PFN_pncclRedOpCreatePreMulSum)]
+    #[symbol(number = 57, pointer = PFN_pncclRedOpCreatePreMulSum)]
     pub fn pncclRedOpCreatePreMulSum(
         op: *mut ncclRedOp_t,
         scalar: *mut c_void,
@@ -822,13 +822,13 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 58, pointer = PFN_pncclRedOpDestroy)]
+    #[symbol(number = 58, pointer = PFN_pncclRedOpDestroy)]
     pub fn pncclRedOpDestroy(op: ncclRedOp_t, comm: ncclComm_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduce>
-    #[export(symbol = 59, pointer = PFN_pncclReduce)]
+    #[symbol(number = 59, pointer = PFN_pncclReduce)]
     pub fn pncclReduce(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -843,7 +843,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatter>
-    #[export(symbol = 60, pointer = PFN_pncclReduceScatter)]
+    #[symbol(number = 60, pointer = PFN_pncclReduceScatter)]
     pub fn pncclReduceScatter(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -857,7 +857,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclSend>
-    #[export(symbol = 61, pointer = PFN_pncclSend)]
+    #[symbol(number = 61, pointer = PFN_pncclSend)]
     pub fn pncclSend(
         sendbuff: *const c_void,
         count: usize,
@@ -870,7 +870,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllGatherConfig>
-    #[export(symbol = 104, pointer = PFN_pncclAllGatherConfig)]
+    #[symbol(number = 104, pointer = PFN_pncclAllGatherConfig)]
     pub fn pncclAllGatherConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -884,7 +884,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAllReduceConfig>
-    #[export(symbol = 105, pointer = PFN_pncclAllReduceConfig)]
+    #[symbol(number = 105, pointer = PFN_pncclAllReduceConfig)]
     pub fn pncclAllReduceConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -899,7 +899,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAlltoAll>
-    #[export(symbol = 106, pointer = PFN_pncclAlltoAll)]
+    #[symbol(number = 106, pointer = PFN_pncclAlltoAll)]
     pub fn pncclAlltoAll(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -912,7 +912,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclAlltoAllConfig>
-    #[export(symbol = 107, pointer = PFN_pncclAlltoAllConfig)]
+    #[symbol(number = 107, pointer = PFN_pncclAlltoAllConfig)]
     pub fn pncclAlltoAllConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -926,7 +926,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclBroadcastConfig>
-    #[export(symbol = 108, pointer = PFN_pncclBroadcastConfig)]
+    #[symbol(number = 108, pointer = PFN_pncclBroadcastConfig)]
     pub fn pncclBroadcastConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -941,13 +941,13 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGetUniqueId>
-    #[export(symbol = 109, pointer = PFN_pncclCommGetUniqueId)]
+    #[symbol(number = 109, pointer = PFN_pncclCommGetUniqueId)]
     pub fn pncclCommGetUniqueId(comm: ncclComm_t, uniqueId: *mut ncclUniqueId) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommGrow>
-    #[export(symbol = 110, pointer = PFN_pncclCommGrow)]
+    #[symbol(number = 110, pointer = PFN_pncclCommGrow)]
     pub fn pncclCommGrow(
         comm: ncclComm_t,
         nRanks: c_int,
@@ -961,7 +961,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommInitRankScalable>
-    #[export(symbol = 111, pointer = PFN_pncclCommInitRankScalable)]
+    #[symbol(number = 111, pointer = PFN_pncclCommInitRankScalable)]
     pub fn pncclCommInitRankScalable(
         newcomm: *mut ncclComm_t,
         nranks: c_int,
@@ -974,13 +974,13 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommMemStats>
-    #[export(symbol = 112, pointer = PFN_pncclCommMemStats)]
+    #[symbol(number = 112, pointer = PFN_pncclCommMemStats)]
     pub fn pncclCommMemStats(comm: ncclComm_t, stat: ncclCommMemStat_t, value: *mut u64) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommResume>
-    #[export(symbol = 113, pointer = PFN_pncclCommResume)]
+    #[symbol(number = 113, pointer = PFN_pncclCommResume)]
     pub fn pncclCommResume(comm: ncclComm_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
@@ -988,7 +988,7 @@ functions! {
     /// `revokeFlags` takes [`NCCL_REVOKE_DEFAULT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommRevoke>
-    #[export(symbol = 114, pointer = PFN_pncclCommRevoke)]
+    #[symbol(number = 114, pointer = PFN_pncclCommRevoke)]
     pub fn pncclCommRevoke(comm: ncclComm_t, revokeFlags: c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
@@ -996,7 +996,7 @@ functions! {
     /// `shrinkFlags` takes [`NCCL_SHRINK_DEFAULT`], [`NCCL_SHRINK_ABORT`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommShrink>
-    #[export(symbol = 115, pointer = PFN_pncclCommShrink)]
+    #[symbol(number = 115, pointer = PFN_pncclCommShrink)]
     pub fn pncclCommShrink(
         comm: ncclComm_t,
         excludeRanksList: *mut c_int,
@@ -1011,14 +1011,14 @@ functions! {
     /// `flags` takes [`NCCL_SUSPEND_MEM`].
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommSuspend>
-    #[export(symbol = 116, pointer = PFN_pncclCommSuspend)]
+    #[symbol(number = 116, pointer = PFN_pncclCommSuspend)]
     pub fn pncclCommSuspend(comm: ncclComm_t, flags: c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowDeregister>
-    #[export(symbol = 117, pointer = PFN_pncclCommWindowDeregister)]
+    #[symbol(number = 117, pointer = PFN_pncclCommWindowDeregister)]
     pub fn pncclCommWindowDeregister(comm: ncclComm_t, win: ncclWindow_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
@@ -1028,7 +1028,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclCommWindowRegister>
-    #[export(symbol = 118, pointer = PFN_pncclCommWindowRegister)]
+    #[symbol(number = 118, pointer = PFN_pncclCommWindowRegister)]
     pub fn pncclCommWindowRegister(
         comm: ncclComm_t,
         buff: *mut c_void,
@@ -1040,7 +1040,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclGather>
-    #[export(symbol = 119, pointer = PFN_pncclGather)]
+    #[symbol(number = 119, pointer = PFN_pncclGather)]
     pub fn pncclGather(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1054,7 +1054,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclGatherConfig>
-    #[export(symbol = 120, pointer = PFN_pncclGatherConfig)]
+    #[symbol(number = 120, pointer = PFN_pncclGatherConfig)]
     pub fn pncclGatherConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1069,61 +1069,61 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/group.html#c.ncclGroupSimulateEnd>
-    #[export(symbol = 121, pointer = PFN_pncclGroupSimulateEnd)]
+    #[symbol(number = 121, pointer = PFN_pncclGroupSimulateEnd)]
     pub fn pncclGroupSimulateEnd(simInfo: *mut ncclSimInfo_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 122, pointer = PFN_pncclParamBind)]
+    #[symbol(number = 122, pointer = PFN_pncclParamBind)]
     pub fn pncclParamBind(out: *mut ncclParamHandle_t, key: *const c_char) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 123, pointer = PFN_pncclParamDumpAll, otherwise = nothing())]
+    #[symbol(number = 123, pointer = PFN_pncclParamDumpAll, otherwise = nothing())]
     pub fn pncclParamDumpAll();
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 124, pointer = PFN_pncclParamGet)]
+    #[symbol(number = 124, pointer = PFN_pncclParamGet)]
     pub fn pncclParamGet(h: ncclParamHandle_t, out: *mut c_void, maxLen: c_int, len: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 125, pointer = PFN_pncclParamGetAllParameterKeys)]
+    #[symbol(number = 125, pointer = PFN_pncclParamGetAllParameterKeys)]
     pub fn pncclParamGetAllParameterKeys(table: *mut *mut *const c_char, tableLen: *mut c_int) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 126, pointer = PFN_pncclParamGetI16)]
+    #[symbol(number = 126, pointer = PFN_pncclParamGetI16)]
     pub fn pncclParamGetI16(h: ncclParamHandle_t, out: *mut i16) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 127, pointer = PFN_pncclParamGetI32)]
+    #[symbol(number = 127, pointer = PFN_pncclParamGetI32)]
     pub fn pncclParamGetI32(h: ncclParamHandle_t, out: *mut i32) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 128, pointer = PFN_pncclParamGetI64)]
+    #[symbol(number = 128, pointer = PFN_pncclParamGetI64)]
     pub fn pncclParamGetI64(h: ncclParamHandle_t, out: *mut i64) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 129, pointer = PFN_pncclParamGetI8)]
+    #[symbol(number = 129, pointer = PFN_pncclParamGetI8)]
     pub fn pncclParamGetI8(h: ncclParamHandle_t, out: *mut i8) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 130, pointer = PFN_pncclParamGetParameter)]
+    #[symbol(number = 130, pointer = PFN_pncclParamGetParameter)]
     pub fn pncclParamGetParameter(
         key: *const c_char,
         value: *mut *const c_char,
@@ -1133,37 +1133,37 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 131, pointer = PFN_pncclParamGetStr)]
+    #[symbol(number = 131, pointer = PFN_pncclParamGetStr)]
     pub fn pncclParamGetStr(h: ncclParamHandle_t, out: *mut *const c_char) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 132, pointer = PFN_pncclParamGetU16)]
+    #[symbol(number = 132, pointer = PFN_pncclParamGetU16)]
     pub fn pncclParamGetU16(h: ncclParamHandle_t, out: *mut u16) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 133, pointer = PFN_pncclParamGetU32)]
+    #[symbol(number = 133, pointer = PFN_pncclParamGetU32)]
     pub fn pncclParamGetU32(h: ncclParamHandle_t, out: *mut u32) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 134, pointer = PFN_pncclParamGetU64)]
+    #[symbol(number = 134, pointer = PFN_pncclParamGetU64)]
     pub fn pncclParamGetU64(h: ncclParamHandle_t, out: *mut u64) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 135, pointer = PFN_pncclParamGetU8)]
+    #[symbol(number = 135, pointer = PFN_pncclParamGetU8)]
     pub fn pncclParamGetU8(h: ncclParamHandle_t, out: *mut u8) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclPutSignal>
-    #[export(symbol = 136, pointer = PFN_pncclPutSignal)]
+    #[symbol(number = 136, pointer = PFN_pncclPutSignal)]
     pub fn pncclPutSignal(
         localbuff: *const c_void,
         count: usize,
@@ -1181,7 +1181,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceConfig>
-    #[export(symbol = 137, pointer = PFN_pncclReduceConfig)]
+    #[symbol(number = 137, pointer = PFN_pncclReduceConfig)]
     pub fn pncclReduceConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1198,7 +1198,7 @@ functions! {
     ///
     /// Manual:
     /// <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclReduceScatterConfig>
-    #[export(symbol = 138, pointer = PFN_pncclReduceScatterConfig)]
+    #[symbol(number = 138, pointer = PFN_pncclReduceScatterConfig)]
     pub fn pncclReduceScatterConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1213,13 +1213,13 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32. Deprecated. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 139, pointer = PFN_pncclResetDebugInit, otherwise = nothing())]
+    #[symbol(number = 139, pointer = PFN_pncclResetDebugInit, otherwise = nothing())]
     pub fn pncclResetDebugInit();
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclScatter>
-    #[export(symbol = 140, pointer = PFN_pncclScatter)]
+    #[symbol(number = 140, pointer = PFN_pncclScatter)]
     pub fn pncclScatter(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1233,7 +1233,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/colls.html#c.ncclScatterConfig>
-    #[export(symbol = 141, pointer = PFN_pncclScatterConfig)]
+    #[symbol(number = 141, pointer = PFN_pncclScatterConfig)]
     pub fn pncclScatterConfig(
         sendbuff: *const c_void,
         recvbuff: *mut c_void,
@@ -1248,13 +1248,13 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 142, pointer = PFN_pncclSetEncryption)]
+    #[symbol(number = 142, pointer = PFN_pncclSetEncryption)]
     pub fn pncclSetEncryption(config: *const ncclEncryptionConfig_t) -> ncclResult_t;
 
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclSignal>
-    #[export(symbol = 143, pointer = PFN_pncclSignal)]
+    #[symbol(number = 143, pointer = PFN_pncclSignal)]
     pub fn pncclSignal(
         peer: c_int,
         sigIdx: c_int,
@@ -1267,7 +1267,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/p2p.html#c.ncclWaitSignal>
-    #[export(symbol = 144, pointer = PFN_pncclWaitSignal)]
+    #[symbol(number = 144, pointer = PFN_pncclWaitSignal)]
     pub fn pncclWaitSignal(
         nDesc: c_int,
         signalDescs: *mut ncclWaitSignalDesc_t,
@@ -1278,7 +1278,7 @@ functions! {
     /// Second names, for profilers. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 145, pointer = PFN_pncclWinGetUserPtr)]
+    #[symbol(number = 145, pointer = PFN_pncclWinGetUserPtr)]
     pub fn pncclWinGetUserPtr(comm: ncclComm_t, win: ncclWindow_t, outUserPtr: *mut *mut c_void) -> ncclResult_t;
 }
 
@@ -1287,73 +1287,73 @@ functions! {
     /// and never null.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetErrorString>
-    #[export(symbol = 17, pointer = PFN_ncclGetErrorString, otherwise = name(result), then = unless_null(result))]
+    #[symbol(number = 17, pointer = PFN_ncclGetErrorString, otherwise = name(result), then = unless_null(result))]
     pub fn ncclGetErrorString(result: ncclResult_t) -> *const c_char;
 
     /// Versions, errors and settings. Since NCCL 2.21. If it cannot be called, it gives a text that says so.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetLastError>
-    #[export(symbol = 18, pointer = PFN_ncclGetLastError, otherwise = reason())]
+    #[symbol(number = 18, pointer = PFN_ncclGetLastError, otherwise = reason())]
     pub fn ncclGetLastError(comm: ncclComm_t) -> *const c_char;
 
     /// Versions, errors and settings. Since NCCL 2.21.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api/comms.html#c.ncclGetVersion>
-    #[export(symbol = 20, pointer = PFN_ncclGetVersion)]
+    #[symbol(number = 20, pointer = PFN_ncclGetVersion)]
     pub fn ncclGetVersion(version: *mut c_int) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 80, pointer = PFN_ncclParamBind)]
+    #[symbol(number = 80, pointer = PFN_ncclParamBind)]
     pub fn ncclParamBind(out: *mut ncclParamHandle_t, key: *const c_char) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 81, pointer = PFN_ncclParamDumpAll, otherwise = nothing())]
+    #[symbol(number = 81, pointer = PFN_ncclParamDumpAll, otherwise = nothing())]
     pub fn ncclParamDumpAll();
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 82, pointer = PFN_ncclParamGet)]
+    #[symbol(number = 82, pointer = PFN_ncclParamGet)]
     pub fn ncclParamGet(h: ncclParamHandle_t, out: *mut c_void, maxLen: c_int, len: *mut c_int) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 83, pointer = PFN_ncclParamGetAllParameterKeys)]
+    #[symbol(number = 83, pointer = PFN_ncclParamGetAllParameterKeys)]
     pub fn ncclParamGetAllParameterKeys(table: *mut *mut *const c_char, tableLen: *mut c_int) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 84, pointer = PFN_ncclParamGetI16)]
+    #[symbol(number = 84, pointer = PFN_ncclParamGetI16)]
     pub fn ncclParamGetI16(h: ncclParamHandle_t, out: *mut i16) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 85, pointer = PFN_ncclParamGetI32)]
+    #[symbol(number = 85, pointer = PFN_ncclParamGetI32)]
     pub fn ncclParamGetI32(h: ncclParamHandle_t, out: *mut i32) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 86, pointer = PFN_ncclParamGetI64)]
+    #[symbol(number = 86, pointer = PFN_ncclParamGetI64)]
     pub fn ncclParamGetI64(h: ncclParamHandle_t, out: *mut i64) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 87, pointer = PFN_ncclParamGetI8)]
+    #[symbol(number = 87, pointer = PFN_ncclParamGetI8)]
     pub fn ncclParamGetI8(h: ncclParamHandle_t, out: *mut i8) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 88, pointer = PFN_ncclParamGetParameter)]
+    #[symbol(number = 88, pointer = PFN_ncclParamGetParameter)]
     pub fn ncclParamGetParameter(
         key: *const c_char,
         value: *mut *const c_char,
@@ -1363,42 +1363,42 @@ functions! {
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 89, pointer = PFN_ncclParamGetStr)]
+    #[symbol(number = 89, pointer = PFN_ncclParamGetStr)]
     pub fn ncclParamGetStr(h: ncclParamHandle_t, out: *mut *const c_char) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 90, pointer = PFN_ncclParamGetU16)]
+    #[symbol(number = 90, pointer = PFN_ncclParamGetU16)]
     pub fn ncclParamGetU16(h: ncclParamHandle_t, out: *mut u16) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 91, pointer = PFN_ncclParamGetU32)]
+    #[symbol(number = 91, pointer = PFN_ncclParamGetU32)]
     pub fn ncclParamGetU32(h: ncclParamHandle_t, out: *mut u32) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 92, pointer = PFN_ncclParamGetU64)]
+    #[symbol(number = 92, pointer = PFN_ncclParamGetU64)]
     pub fn ncclParamGetU64(h: ncclParamHandle_t, out: *mut u64) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 93, pointer = PFN_ncclParamGetU8)]
+    #[symbol(number = 93, pointer = PFN_ncclParamGetU8)]
     pub fn ncclParamGetU8(h: ncclParamHandle_t, out: *mut u8) -> ncclResult_t;
 
     /// Versions, errors and settings. Since NCCL 2.32. Deprecated. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 97, pointer = PFN_ncclResetDebugInit, otherwise = nothing())]
+    #[symbol(number = 97, pointer = PFN_ncclResetDebugInit, otherwise = nothing())]
     pub fn ncclResetDebugInit();
 
     /// Versions, errors and settings. Since NCCL 2.32.
     ///
     /// Manual: <https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/api.html>
-    #[export(symbol = 100, pointer = PFN_ncclSetEncryption)]
+    #[symbol(number = 100, pointer = PFN_ncclSetEncryption)]
     pub fn ncclSetEncryption(config: *const ncclEncryptionConfig_t) -> ncclResult_t;
 }

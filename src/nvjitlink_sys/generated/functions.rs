@@ -6,7 +6,7 @@ functions! {
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 0, pointer = PFN_nvJitLinkAddData)]
+    #[symbol(number = 0, pointer = PFN_nvJitLinkAddData)]
     pub fn nvJitLinkAddData(
         handle: nvJitLinkHandle,
         inputType: nvJitLinkInputType,
@@ -18,7 +18,7 @@ functions! {
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 1, pointer = PFN_nvJitLinkAddFile)]
+    #[symbol(number = 1, pointer = PFN_nvJitLinkAddFile)]
     pub fn nvJitLinkAddFile(
         handle: nvJitLinkHandle,
         inputType: nvJitLinkInputType,
@@ -28,13 +28,13 @@ functions! {
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 2, pointer = PFN_nvJitLinkComplete)]
+    #[symbol(number = 2, pointer = PFN_nvJitLinkComplete)]
     pub fn nvJitLinkComplete(handle: nvJitLinkHandle) -> nvJitLinkResult;
 
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 3, pointer = PFN_nvJitLinkCreate)]
+    #[symbol(number = 3, pointer = PFN_nvJitLinkCreate)]
     pub fn nvJitLinkCreate(
         handle: *mut nvJitLinkHandle,
         numOptions: u32,
@@ -44,14 +44,14 @@ functions! {
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 4, pointer = PFN_nvJitLinkDestroy)]
+    #[symbol(number = 4, pointer = PFN_nvJitLinkDestroy)]
     pub fn nvJitLinkDestroy(handle: *mut nvJitLinkHandle) -> nvJitLinkResult;
 
     /// Linking. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVJITLINK_SUCCESS`], [`NVJITLINK_ERROR_INVALID_INPUT`], [`NVJITLINK_ERROR_INTERNAL`]."]
-    #[export(symbol = 13, pointer = PFN_nvJitLinkVersion)]
+    #[symbol(number = 13, pointer = PFN_nvJitLinkVersion)]
     pub fn nvJitLinkVersion(major: *mut c_uint, minor: *mut c_uint) -> nvJitLinkResult;
 }
 
@@ -59,60 +59,60 @@ functions! {
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 5, pointer = PFN_nvJitLinkGetErrorLog)]
+    #[symbol(number = 5, pointer = PFN_nvJitLinkGetErrorLog)]
     pub fn nvJitLinkGetErrorLog(handle: nvJitLinkHandle, log: *mut c_char) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 6, pointer = PFN_nvJitLinkGetErrorLogSize)]
+    #[symbol(number = 6, pointer = PFN_nvJitLinkGetErrorLogSize)]
     pub fn nvJitLinkGetErrorLogSize(handle: nvJitLinkHandle, size: *mut usize) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 7, pointer = PFN_nvJitLinkGetInfoLog)]
+    #[symbol(number = 7, pointer = PFN_nvJitLinkGetInfoLog)]
     pub fn nvJitLinkGetInfoLog(handle: nvJitLinkHandle, log: *mut c_char) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 8, pointer = PFN_nvJitLinkGetInfoLogSize)]
+    #[symbol(number = 8, pointer = PFN_nvJitLinkGetInfoLogSize)]
     pub fn nvJitLinkGetInfoLogSize(handle: nvJitLinkHandle, size: *mut usize) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 9, pointer = PFN_nvJitLinkGetLinkedCubin)]
+    #[symbol(number = 9, pointer = PFN_nvJitLinkGetLinkedCubin)]
     pub fn nvJitLinkGetLinkedCubin(handle: nvJitLinkHandle, cubin: *mut c_void) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 10, pointer = PFN_nvJitLinkGetLinkedCubinSize)]
+    #[symbol(number = 10, pointer = PFN_nvJitLinkGetLinkedCubinSize)]
     pub fn nvJitLinkGetLinkedCubinSize(handle: nvJitLinkHandle, size: *mut usize) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 11, pointer = PFN_nvJitLinkGetLinkedPtx)]
+    #[symbol(number = 11, pointer = PFN_nvJitLinkGetLinkedPtx)]
     pub fn nvJitLinkGetLinkedPtx(handle: nvJitLinkHandle, ptx: *mut c_char) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 12, pointer = PFN_nvJitLinkGetLinkedPtxSize)]
+    #[symbol(number = 12, pointer = PFN_nvJitLinkGetLinkedPtxSize)]
     pub fn nvJitLinkGetLinkedPtxSize(handle: nvJitLinkHandle, size: *mut usize) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 14, pointer = PFN_nvJitLinkGetLinkedLTOIR)]
+    #[symbol(number = 14, pointer = PFN_nvJitLinkGetLinkedLTOIR)]
     pub fn nvJitLinkGetLinkedLTOIR(handle: nvJitLinkHandle, ltoir: *mut c_void) -> nvJitLinkResult;
 
     /// Results and logs. Since nvJitLink 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvjitlink/index.html>
-    #[export(symbol = 15, pointer = PFN_nvJitLinkGetLinkedLTOIRSize)]
+    #[symbol(number = 15, pointer = PFN_nvJitLinkGetLinkedLTOIRSize)]
     pub fn nvJitLinkGetLinkedLTOIRSize(handle: nvJitLinkHandle, size: *mut usize) -> nvJitLinkResult;
 }

@@ -7,28 +7,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 5, pointer = PFN_nvmlDeviceClearEccErrorCounts)]
+    #[symbol(number = 5, pointer = PFN_nvmlDeviceClearEccErrorCounts)]
     pub fn nvmlDeviceClearEccErrorCounts(device: nvmlDevice_t, counterType: nvmlEccCounterType_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 8, pointer = PFN_nvmlDeviceDiscoverGpus)]
+    #[symbol(number = 8, pointer = PFN_nvmlDeviceDiscoverGpus)]
     pub fn nvmlDeviceDiscoverGpus(pciInfo: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 181, pointer = PFN_nvmlDeviceModifyDrainState)]
+    #[symbol(number = 181, pointer = PFN_nvmlDeviceModifyDrainState)]
     pub fn nvmlDeviceModifyDrainState(pciInfo: *mut nvmlPciInfo_t, newState: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 183, pointer = PFN_nvmlDeviceQueryDrainState)]
+    #[symbol(number = 183, pointer = PFN_nvmlDeviceQueryDrainState)]
     pub fn nvmlDeviceQueryDrainState(
         pciInfo: *mut nvmlPciInfo_t,
         currentState: *mut nvmlEnableState_t,
@@ -38,7 +38,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlZPI.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`]."]
-    #[export(symbol = 186, pointer = PFN_nvmlDeviceRemoveGpu_v2)]
+    #[symbol(number = 186, pointer = PFN_nvmlDeviceRemoveGpu_v2)]
     pub fn nvmlDeviceRemoveGpu_v2(
         pciInfo: *mut nvmlPciInfo_t,
         gpuState: nvmlDetachGpuState_t,
@@ -49,28 +49,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 187, pointer = PFN_nvmlDeviceResetApplicationsClocks)]
+    #[symbol(number = 187, pointer = PFN_nvmlDeviceResetApplicationsClocks)]
     pub fn nvmlDeviceResetApplicationsClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 188, pointer = PFN_nvmlDeviceResetGpuLockedClocks)]
+    #[symbol(number = 188, pointer = PFN_nvmlDeviceResetGpuLockedClocks)]
     pub fn nvmlDeviceResetGpuLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 189, pointer = PFN_nvmlDeviceResetMemoryLockedClocks)]
+    #[symbol(number = 189, pointer = PFN_nvmlDeviceResetMemoryLockedClocks)]
     pub fn nvmlDeviceResetMemoryLockedClocks(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 192, pointer = PFN_nvmlDeviceSetAPIRestriction)]
+    #[symbol(number = 192, pointer = PFN_nvmlDeviceSetAPIRestriction)]
     pub fn nvmlDeviceSetAPIRestriction(
         device: nvmlDevice_t,
         apiType: nvmlRestrictedAPI_t,
@@ -81,7 +81,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 194, pointer = PFN_nvmlDeviceSetApplicationsClocks)]
+    #[symbol(number = 194, pointer = PFN_nvmlDeviceSetApplicationsClocks)]
     pub fn nvmlDeviceSetApplicationsClocks(
         device: nvmlDevice_t,
         memClockMHz: c_uint,
@@ -92,21 +92,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 195, pointer = PFN_nvmlDeviceSetAutoBoostedClocksEnabled)]
+    #[symbol(number = 195, pointer = PFN_nvmlDeviceSetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetAutoBoostedClocksEnabled(device: nvmlDevice_t, enabled: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 196, pointer = PFN_nvmlDeviceSetComputeMode)]
+    #[symbol(number = 196, pointer = PFN_nvmlDeviceSetComputeMode)]
     pub fn nvmlDeviceSetComputeMode(device: nvmlDevice_t, mode: nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 198, pointer = PFN_nvmlDeviceSetDefaultAutoBoostedClocksEnabled)]
+    #[symbol(number = 198, pointer = PFN_nvmlDeviceSetDefaultAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceSetDefaultAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
         enabled: nvmlEnableState_t,
@@ -117,14 +117,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 199, pointer = PFN_nvmlDeviceSetDefaultFanSpeed_v2)]
+    #[symbol(number = 199, pointer = PFN_nvmlDeviceSetDefaultFanSpeed_v2)]
     pub fn nvmlDeviceSetDefaultFanSpeed_v2(device: nvmlDevice_t, fan: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 200, pointer = PFN_nvmlDeviceSetDriverModel)]
+    #[symbol(number = 200, pointer = PFN_nvmlDeviceSetDriverModel)]
     pub fn nvmlDeviceSetDriverModel(
         device: nvmlDevice_t,
         driverModel: nvmlDriverModel_t,
@@ -135,27 +135,27 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 201, pointer = PFN_nvmlDeviceSetEccMode)]
+    #[symbol(number = 201, pointer = PFN_nvmlDeviceSetEccMode)]
     pub fn nvmlDeviceSetEccMode(device: nvmlDevice_t, ecc: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
-    #[export(symbol = 202, pointer = PFN_nvmlDeviceSetFanSpeed_v2)]
+    #[symbol(number = 202, pointer = PFN_nvmlDeviceSetFanSpeed_v2)]
     pub fn nvmlDeviceSetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 203, pointer = PFN_nvmlDeviceSetGpcClkVfOffset)]
+    #[symbol(number = 203, pointer = PFN_nvmlDeviceSetGpcClkVfOffset)]
     pub fn nvmlDeviceSetGpcClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 204, pointer = PFN_nvmlDeviceSetGpuLockedClocks)]
+    #[symbol(number = 204, pointer = PFN_nvmlDeviceSetGpuLockedClocks)]
     pub fn nvmlDeviceSetGpuLockedClocks(
         device: nvmlDevice_t,
         minGpuClockMHz: c_uint,
@@ -166,21 +166,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 205, pointer = PFN_nvmlDeviceSetGpuOperationMode)]
+    #[symbol(number = 205, pointer = PFN_nvmlDeviceSetGpuOperationMode)]
     pub fn nvmlDeviceSetGpuOperationMode(device: nvmlDevice_t, mode: nvmlGpuOperationMode_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 206, pointer = PFN_nvmlDeviceSetMemClkVfOffset)]
+    #[symbol(number = 206, pointer = PFN_nvmlDeviceSetMemClkVfOffset)]
     pub fn nvmlDeviceSetMemClkVfOffset(device: nvmlDevice_t, offset: c_int) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 207, pointer = PFN_nvmlDeviceSetMemoryLockedClocks)]
+    #[symbol(number = 207, pointer = PFN_nvmlDeviceSetMemoryLockedClocks)]
     pub fn nvmlDeviceSetMemoryLockedClocks(
         device: nvmlDevice_t,
         minMemClockMHz: c_uint,
@@ -191,21 +191,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 210, pointer = PFN_nvmlDeviceSetPersistenceMode)]
+    #[symbol(number = 210, pointer = PFN_nvmlDeviceSetPersistenceMode)]
     pub fn nvmlDeviceSetPersistenceMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 211, pointer = PFN_nvmlDeviceSetPowerManagementLimit)]
+    #[symbol(number = 211, pointer = PFN_nvmlDeviceSetPowerManagementLimit)]
     pub fn nvmlDeviceSetPowerManagementLimit(device: nvmlDevice_t, limit: c_uint) -> nvmlReturn_t;
 
     /// Controlling a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 213, pointer = PFN_nvmlDeviceSetTemperatureThreshold)]
+    #[symbol(number = 213, pointer = PFN_nvmlDeviceSetTemperatureThreshold)]
     pub fn nvmlDeviceSetTemperatureThreshold(
         device: nvmlDevice_t,
         thresholdType: nvmlTemperatureThresholds_t,
@@ -216,7 +216,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 339, pointer = PFN_nvmlDevicePowerSmoothingActivatePresetProfile)]
+    #[symbol(number = 339, pointer = PFN_nvmlDevicePowerSmoothingActivatePresetProfile)]
     pub fn nvmlDevicePowerSmoothingActivatePresetProfile(
         device: nvmlDevice_t,
         profile: *mut nvmlPowerSmoothingProfile_t,
@@ -226,7 +226,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 340, pointer = PFN_nvmlDevicePowerSmoothingSetState)]
+    #[symbol(number = 340, pointer = PFN_nvmlDevicePowerSmoothingSetState)]
     pub fn nvmlDevicePowerSmoothingSetState(
         device: nvmlDevice_t,
         state: *mut nvmlPowerSmoothingState_t,
@@ -236,7 +236,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerSmoothing.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
-    #[export(symbol = 341, pointer = PFN_nvmlDevicePowerSmoothingUpdatePresetProfileParam)]
+    #[symbol(number = 341, pointer = PFN_nvmlDevicePowerSmoothingUpdatePresetProfileParam)]
     pub fn nvmlDevicePowerSmoothingUpdatePresetProfileParam(
         device: nvmlDevice_t,
         profile: *mut nvmlPowerSmoothingProfile_t,
@@ -246,7 +246,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 345, pointer = PFN_nvmlDeviceSetFanControlPolicy)]
+    #[symbol(number = 345, pointer = PFN_nvmlDeviceSetFanControlPolicy)]
     pub fn nvmlDeviceSetFanControlPolicy(
         device: nvmlDevice_t,
         fan: c_uint,
@@ -257,7 +257,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 352, pointer = PFN_nvmlDeviceWorkloadPowerProfileClearRequestedProfiles)]
+    #[symbol(number = 352, pointer = PFN_nvmlDeviceWorkloadPowerProfileClearRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileClearRequestedProfiles(
         device: nvmlDevice_t,
         requestedProfiles: *mut nvmlWorkloadPowerProfileRequestedProfiles_t,
@@ -267,7 +267,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 353, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)]
+    #[symbol(number = 353, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileGetCurrentProfiles(
         device: nvmlDevice_t,
         currentProfiles: *mut nvmlWorkloadPowerProfileCurrentProfiles_t,
@@ -277,7 +277,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 354, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetProfilesInfo)]
+    #[symbol(number = 354, pointer = PFN_nvmlDeviceWorkloadPowerProfileGetProfilesInfo)]
     pub fn nvmlDeviceWorkloadPowerProfileGetProfilesInfo(
         device: nvmlDevice_t,
         profilesInfo: *mut nvmlWorkloadPowerProfileProfilesInfo_t,
@@ -287,7 +287,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 355, pointer = PFN_nvmlDeviceWorkloadPowerProfileSetRequestedProfiles)]
+    #[symbol(number = 355, pointer = PFN_nvmlDeviceWorkloadPowerProfileSetRequestedProfiles)]
     pub fn nvmlDeviceWorkloadPowerProfileSetRequestedProfiles(
         device: nvmlDevice_t,
         requestedProfiles: *mut nvmlWorkloadPowerProfileRequestedProfiles_t,
@@ -297,7 +297,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
-    #[export(symbol = 424, pointer = PFN_nvmlDeviceSetRusdSettings_v1)]
+    #[symbol(number = 424, pointer = PFN_nvmlDeviceSetRusdSettings_v1)]
     pub fn nvmlDeviceSetRusdSettings_v1(
         device: nvmlDevice_t,
         settings: *mut nvmlRusdSettings_v1_t,
@@ -307,7 +307,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlPowerProfiles.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 428, pointer = PFN_nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1)]
+    #[symbol(number = 428, pointer = PFN_nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1)]
     pub fn nvmlDeviceWorkloadPowerProfileUpdateProfiles_v1(
         device: nvmlDevice_t,
         updateProfiles: *mut nvmlWorkloadPowerProfileUpdateProfiles_v1_t,
@@ -319,14 +319,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 158, pointer = PFN_nvmlDeviceGetSupportedEventTypes)]
+    #[symbol(number = 158, pointer = PFN_nvmlDeviceGetSupportedEventTypes)]
     pub fn nvmlDeviceGetSupportedEventTypes(device: nvmlDevice_t, eventTypes: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 184, pointer = PFN_nvmlDeviceRegisterEvents)]
+    #[symbol(number = 184, pointer = PFN_nvmlDeviceRegisterEvents)]
     pub fn nvmlDeviceRegisterEvents(
         device: nvmlDevice_t,
         eventTypes: c_ulonglong,
@@ -337,56 +337,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 217, pointer = PFN_nvmlEventSetCreate)]
+    #[symbol(number = 217, pointer = PFN_nvmlEventSetCreate)]
     pub fn nvmlEventSetCreate(set: *mut nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 218, pointer = PFN_nvmlEventSetFree)]
+    #[symbol(number = 218, pointer = PFN_nvmlEventSetFree)]
     pub fn nvmlEventSetFree(set: nvmlEventSet_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 11.8. The name `nvmlEventSetWait` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 220, pointer = PFN_nvmlEventSetWait_v2)]
+    #[symbol(number = 220, pointer = PFN_nvmlEventSetWait_v2)]
     pub fn nvmlEventSetWait_v2(set: nvmlEventSet_t, data: *mut nvmlEventData_t, timeoutms: c_uint) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 370, pointer = PFN_nvmlSystemEventSetCreate)]
+    #[symbol(number = 370, pointer = PFN_nvmlSystemEventSetCreate)]
     pub fn nvmlSystemEventSetCreate(request: *mut nvmlSystemEventSetCreateRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 371, pointer = PFN_nvmlSystemEventSetFree)]
+    #[symbol(number = 371, pointer = PFN_nvmlSystemEventSetFree)]
     pub fn nvmlSystemEventSetFree(request: *mut nvmlSystemEventSetFreeRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 372, pointer = PFN_nvmlSystemEventSetWait)]
+    #[symbol(number = 372, pointer = PFN_nvmlSystemEventSetWait)]
     pub fn nvmlSystemEventSetWait(request: *mut nvmlSystemEventSetWaitRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 380, pointer = PFN_nvmlSystemRegisterEvents)]
+    #[symbol(number = 380, pointer = PFN_nvmlSystemRegisterEvents)]
     pub fn nvmlSystemRegisterEvents(request: *mut nvmlSystemRegisterEventRequest_t) -> nvmlReturn_t;
 
     /// Events. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 429, pointer = PFN_nvmlEventSetGetContextCount_v1)]
+    #[symbol(number = 429, pointer = PFN_nvmlEventSetGetContextCount_v1)]
     pub fn nvmlEventSetGetContextCount_v1(
         set: nvmlEventSet_t,
         params: *mut nvmlEventSetGetContextCount_v1_t,
@@ -396,7 +396,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 430, pointer = PFN_nvmlEventSetGetContextData_v1)]
+    #[symbol(number = 430, pointer = PFN_nvmlEventSetGetContextData_v1)]
     pub fn nvmlEventSetGetContextData_v1(
         set: nvmlEventSet_t,
         params: *mut nvmlEventSetGetContextData_v1_t,
@@ -406,7 +406,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 431, pointer = PFN_nvmlEventSetGetContextInfo_v1)]
+    #[symbol(number = 431, pointer = PFN_nvmlEventSetGetContextInfo_v1)]
     pub fn nvmlEventSetGetContextInfo_v1(
         set: nvmlEventSet_t,
         params: *mut nvmlEventSetGetContextInfo_v1_t,
@@ -416,7 +416,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 432, pointer = PFN_nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1)]
+    #[symbol(number = 432, pointer = PFN_nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1)]
     pub fn nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1(
         set: nvmlEventSet_t,
         params: *mut nvmlEventSetGetGpuOperationalEventContextLegacyXid_v1_t,
@@ -426,7 +426,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 433, pointer = PFN_nvmlEventSetRegisterGpuOperationalEvents_v1)]
+    #[symbol(number = 433, pointer = PFN_nvmlEventSetRegisterGpuOperationalEvents_v1)]
     pub fn nvmlEventSetRegisterGpuOperationalEvents_v1(
         eventSet: nvmlEventSet_t,
         config: *const nvmlGpuOperationalEventConfig_v1_t,
@@ -436,7 +436,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlEvents.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_TIMEOUT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 434, pointer = PFN_nvmlEventSetWait_v3)]
+    #[symbol(number = 434, pointer = PFN_nvmlEventSetWait_v3)]
     pub fn nvmlEventSetWait_v3(set: nvmlEventSet_t, params: *mut nvmlEventSetWait_v3_t) -> nvmlReturn_t;
 }
 
@@ -445,14 +445,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`]."]
-    #[export(symbol = 0, pointer = PFN_nvmlComputeInstanceDestroy)]
+    #[symbol(number = 0, pointer = PFN_nvmlComputeInstanceDestroy)]
     pub fn nvmlComputeInstanceDestroy(computeInstance: nvmlComputeInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlComputeInstanceGetInfo` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 2, pointer = PFN_nvmlComputeInstanceGetInfo_v2)]
+    #[symbol(number = 2, pointer = PFN_nvmlComputeInstanceGetInfo_v2)]
     pub fn nvmlComputeInstanceGetInfo_v2(
         computeInstance: nvmlComputeInstance_t,
         info: *mut nvmlComputeInstanceInfo_t,
@@ -462,7 +462,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
-    #[export(symbol = 6, pointer = PFN_nvmlDeviceCreateGpuInstance)]
+    #[symbol(number = 6, pointer = PFN_nvmlDeviceCreateGpuInstance)]
     pub fn nvmlDeviceCreateGpuInstance(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -473,7 +473,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
-    #[export(symbol = 7, pointer = PFN_nvmlDeviceCreateGpuInstanceWithPlacement)]
+    #[symbol(number = 7, pointer = PFN_nvmlDeviceCreateGpuInstanceWithPlacement)]
     pub fn nvmlDeviceCreateGpuInstanceWithPlacement(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -485,14 +485,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 31, pointer = PFN_nvmlDeviceGetComputeInstanceId)]
+    #[symbol(number = 31, pointer = PFN_nvmlDeviceGetComputeInstanceId)]
     pub fn nvmlDeviceGetComputeInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 49, pointer = PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle)]
+    #[symbol(number = 49, pointer = PFN_nvmlDeviceGetDeviceHandleFromMigDeviceHandle)]
     pub fn nvmlDeviceGetDeviceHandleFromMigDeviceHandle(
         migDevice: nvmlDevice_t,
         device: *mut nvmlDevice_t,
@@ -502,7 +502,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 67, pointer = PFN_nvmlDeviceGetGpuInstanceById)]
+    #[symbol(number = 67, pointer = PFN_nvmlDeviceGetGpuInstanceById)]
     pub fn nvmlDeviceGetGpuInstanceById(
         device: nvmlDevice_t,
         id: c_uint,
@@ -513,14 +513,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 68, pointer = PFN_nvmlDeviceGetGpuInstanceId)]
+    #[symbol(number = 68, pointer = PFN_nvmlDeviceGetGpuInstanceId)]
     pub fn nvmlDeviceGetGpuInstanceId(device: nvmlDevice_t, id: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8. The name `nvmlDeviceGetGpuInstancePossiblePlacements` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 70, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements_v2)]
+    #[symbol(number = 70, pointer = PFN_nvmlDeviceGetGpuInstancePossiblePlacements_v2)]
     pub fn nvmlDeviceGetGpuInstancePossiblePlacements_v2(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -532,7 +532,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 71, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfo)]
+    #[symbol(number = 71, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfo)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfo(
         device: nvmlDevice_t,
         profile: c_uint,
@@ -543,7 +543,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 72, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoV)]
+    #[symbol(number = 72, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoV(
         device: nvmlDevice_t,
         profile: c_uint,
@@ -554,7 +554,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 73, pointer = PFN_nvmlDeviceGetGpuInstanceRemainingCapacity)]
+    #[symbol(number = 73, pointer = PFN_nvmlDeviceGetGpuInstanceRemainingCapacity)]
     pub fn nvmlDeviceGetGpuInstanceRemainingCapacity(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -565,7 +565,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 74, pointer = PFN_nvmlDeviceGetGpuInstances)]
+    #[symbol(number = 74, pointer = PFN_nvmlDeviceGetGpuInstances)]
     pub fn nvmlDeviceGetGpuInstances(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -577,14 +577,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 102, pointer = PFN_nvmlDeviceGetMaxMigDeviceCount)]
+    #[symbol(number = 102, pointer = PFN_nvmlDeviceGetMaxMigDeviceCount)]
     pub fn nvmlDeviceGetMaxMigDeviceCount(device: nvmlDevice_t, count: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 112, pointer = PFN_nvmlDeviceGetMigDeviceHandleByIndex)]
+    #[symbol(number = 112, pointer = PFN_nvmlDeviceGetMigDeviceHandleByIndex)]
     pub fn nvmlDeviceGetMigDeviceHandleByIndex(
         device: nvmlDevice_t,
         index: c_uint,
@@ -595,7 +595,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 113, pointer = PFN_nvmlDeviceGetMigMode)]
+    #[symbol(number = 113, pointer = PFN_nvmlDeviceGetMigMode)]
     pub fn nvmlDeviceGetMigMode(
         device: nvmlDevice_t,
         currentMode: *mut c_uint,
@@ -606,14 +606,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 180, pointer = PFN_nvmlDeviceIsMigDeviceHandle)]
+    #[symbol(number = 180, pointer = PFN_nvmlDeviceIsMigDeviceHandle)]
     pub fn nvmlDeviceIsMigDeviceHandle(device: nvmlDevice_t, isMigDevice: *mut c_uint) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 208, pointer = PFN_nvmlDeviceSetMigMode)]
+    #[symbol(number = 208, pointer = PFN_nvmlDeviceSetMigMode)]
     pub fn nvmlDeviceSetMigMode(
         device: nvmlDevice_t,
         mode: c_uint,
@@ -624,7 +624,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
-    #[export(symbol = 230, pointer = PFN_nvmlGpuInstanceCreateComputeInstance)]
+    #[symbol(number = 230, pointer = PFN_nvmlGpuInstanceCreateComputeInstance)]
     pub fn nvmlGpuInstanceCreateComputeInstance(
         gpuInstance: nvmlGpuInstance_t,
         profileId: c_uint,
@@ -635,14 +635,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IN_USE`]."]
-    #[export(symbol = 231, pointer = PFN_nvmlGpuInstanceDestroy)]
+    #[symbol(number = 231, pointer = PFN_nvmlGpuInstanceDestroy)]
     pub fn nvmlGpuInstanceDestroy(gpuInstance: nvmlGpuInstance_t) -> nvmlReturn_t;
 
     /// GPU instances. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_FOUND`]."]
-    #[export(symbol = 232, pointer = PFN_nvmlGpuInstanceGetComputeInstanceById)]
+    #[symbol(number = 232, pointer = PFN_nvmlGpuInstanceGetComputeInstanceById)]
     pub fn nvmlGpuInstanceGetComputeInstanceById(
         gpuInstance: nvmlGpuInstance_t,
         id: c_uint,
@@ -653,7 +653,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 233, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfo)]
+    #[symbol(number = 233, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfo)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfo(
         gpuInstance: nvmlGpuInstance_t,
         profile: c_uint,
@@ -665,7 +665,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 234, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfoV)]
+    #[symbol(number = 234, pointer = PFN_nvmlGpuInstanceGetComputeInstanceProfileInfoV)]
     pub fn nvmlGpuInstanceGetComputeInstanceProfileInfoV(
         gpuInstance: nvmlGpuInstance_t,
         profile: c_uint,
@@ -677,7 +677,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 235, pointer = PFN_nvmlGpuInstanceGetComputeInstanceRemainingCapacity)]
+    #[symbol(number = 235, pointer = PFN_nvmlGpuInstanceGetComputeInstanceRemainingCapacity)]
     pub fn nvmlGpuInstanceGetComputeInstanceRemainingCapacity(
         gpuInstance: nvmlGpuInstance_t,
         profileId: c_uint,
@@ -688,7 +688,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 236, pointer = PFN_nvmlGpuInstanceGetComputeInstances)]
+    #[symbol(number = 236, pointer = PFN_nvmlGpuInstanceGetComputeInstances)]
     pub fn nvmlGpuInstanceGetComputeInstances(
         gpuInstance: nvmlGpuInstance_t,
         profileId: c_uint,
@@ -700,7 +700,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 237, pointer = PFN_nvmlGpuInstanceGetInfo)]
+    #[symbol(number = 237, pointer = PFN_nvmlGpuInstanceGetInfo)]
     pub fn nvmlGpuInstanceGetInfo(
         gpuInstance: nvmlGpuInstance_t,
         info: *mut nvmlGpuInstanceInfo_t,
@@ -710,7 +710,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INSUFFICIENT_RESOURCES`]."]
-    #[export(symbol = 360, pointer = PFN_nvmlGpuInstanceCreateComputeInstanceWithPlacement)]
+    #[symbol(number = 360, pointer = PFN_nvmlGpuInstanceCreateComputeInstanceWithPlacement)]
     pub fn nvmlGpuInstanceCreateComputeInstanceWithPlacement(
         gpuInstance: nvmlGpuInstance_t,
         profileId: c_uint,
@@ -722,7 +722,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 362, pointer = PFN_nvmlGpuInstanceGetComputeInstancePossiblePlacements)]
+    #[symbol(number = 362, pointer = PFN_nvmlGpuInstanceGetComputeInstancePossiblePlacements)]
     pub fn nvmlGpuInstanceGetComputeInstancePossiblePlacements(
         gpuInstance: nvmlGpuInstance_t,
         profileId: c_uint,
@@ -734,7 +734,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlMultiInstanceGPU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 391, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoByIdV)]
+    #[symbol(number = 391, pointer = PFN_nvmlDeviceGetGpuInstanceProfileInfoByIdV)]
     pub fn nvmlDeviceGetGpuInstanceProfileInfoByIdV(
         device: nvmlDevice_t,
         profileId: c_uint,
@@ -747,7 +747,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 9, pointer = PFN_nvmlDeviceFreezeNvLinkUtilizationCounter)]
+    #[symbol(number = 9, pointer = PFN_nvmlDeviceFreezeNvLinkUtilizationCounter)]
     pub fn nvmlDeviceFreezeNvLinkUtilizationCounter(
         device: nvmlDevice_t,
         link: c_uint,
@@ -759,7 +759,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 121, pointer = PFN_nvmlDeviceGetNvLinkCapability)]
+    #[symbol(number = 121, pointer = PFN_nvmlDeviceGetNvLinkCapability)]
     pub fn nvmlDeviceGetNvLinkCapability(
         device: nvmlDevice_t,
         link: c_uint,
@@ -771,7 +771,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 122, pointer = PFN_nvmlDeviceGetNvLinkErrorCounter)]
+    #[symbol(number = 122, pointer = PFN_nvmlDeviceGetNvLinkErrorCounter)]
     pub fn nvmlDeviceGetNvLinkErrorCounter(
         device: nvmlDevice_t,
         link: c_uint,
@@ -783,7 +783,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 123, pointer = PFN_nvmlDeviceGetNvLinkRemoteDeviceType)]
+    #[symbol(number = 123, pointer = PFN_nvmlDeviceGetNvLinkRemoteDeviceType)]
     pub fn nvmlDeviceGetNvLinkRemoteDeviceType(
         device: nvmlDevice_t,
         link: c_uint,
@@ -794,7 +794,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 125, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo_v2)]
+    #[symbol(number = 125, pointer = PFN_nvmlDeviceGetNvLinkRemotePciInfo_v2)]
     pub fn nvmlDeviceGetNvLinkRemotePciInfo_v2(
         device: nvmlDevice_t,
         link: c_uint,
@@ -805,7 +805,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 126, pointer = PFN_nvmlDeviceGetNvLinkState)]
+    #[symbol(number = 126, pointer = PFN_nvmlDeviceGetNvLinkState)]
     pub fn nvmlDeviceGetNvLinkState(
         device: nvmlDevice_t,
         link: c_uint,
@@ -816,7 +816,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 127, pointer = PFN_nvmlDeviceGetNvLinkUtilizationControl)]
+    #[symbol(number = 127, pointer = PFN_nvmlDeviceGetNvLinkUtilizationControl)]
     pub fn nvmlDeviceGetNvLinkUtilizationControl(
         device: nvmlDevice_t,
         link: c_uint,
@@ -828,7 +828,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 128, pointer = PFN_nvmlDeviceGetNvLinkUtilizationCounter)]
+    #[symbol(number = 128, pointer = PFN_nvmlDeviceGetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceGetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
         link: c_uint,
@@ -841,21 +841,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 129, pointer = PFN_nvmlDeviceGetNvLinkVersion)]
+    #[symbol(number = 129, pointer = PFN_nvmlDeviceGetNvLinkVersion)]
     pub fn nvmlDeviceGetNvLinkVersion(device: nvmlDevice_t, link: c_uint, version: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 190, pointer = PFN_nvmlDeviceResetNvLinkErrorCounters)]
+    #[symbol(number = 190, pointer = PFN_nvmlDeviceResetNvLinkErrorCounters)]
     pub fn nvmlDeviceResetNvLinkErrorCounters(device: nvmlDevice_t, link: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 191, pointer = PFN_nvmlDeviceResetNvLinkUtilizationCounter)]
+    #[symbol(number = 191, pointer = PFN_nvmlDeviceResetNvLinkUtilizationCounter)]
     pub fn nvmlDeviceResetNvLinkUtilizationCounter(
         device: nvmlDevice_t,
         link: c_uint,
@@ -866,7 +866,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 209, pointer = PFN_nvmlDeviceSetNvLinkUtilizationControl)]
+    #[symbol(number = 209, pointer = PFN_nvmlDeviceSetNvLinkUtilizationControl)]
     pub fn nvmlDeviceSetNvLinkUtilizationControl(
         device: nvmlDevice_t,
         link: c_uint,
@@ -879,14 +879,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
-    #[export(symbol = 319, pointer = PFN_nvmlDeviceGetNvlinkBwMode)]
+    #[symbol(number = 319, pointer = PFN_nvmlDeviceGetNvlinkBwMode)]
     pub fn nvmlDeviceGetNvlinkBwMode(device: nvmlDevice_t, getBwMode: *mut nvmlNvlinkGetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
-    #[export(symbol = 320, pointer = PFN_nvmlDeviceGetNvlinkSupportedBwModes)]
+    #[symbol(number = 320, pointer = PFN_nvmlDeviceGetNvlinkSupportedBwModes)]
     pub fn nvmlDeviceGetNvlinkSupportedBwModes(
         device: nvmlDevice_t,
         supportedBwMode: *mut nvmlNvlinkSupportedBwModes_t,
@@ -896,7 +896,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 346, pointer = PFN_nvmlDeviceSetNvLinkDeviceLowPowerThreshold)]
+    #[symbol(number = 346, pointer = PFN_nvmlDeviceSetNvLinkDeviceLowPowerThreshold)]
     pub fn nvmlDeviceSetNvLinkDeviceLowPowerThreshold(
         device: nvmlDevice_t,
         info: *mut nvmlNvLinkPowerThres_t,
@@ -906,42 +906,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`]."]
-    #[export(symbol = 347, pointer = PFN_nvmlDeviceSetNvlinkBwMode)]
+    #[symbol(number = 347, pointer = PFN_nvmlDeviceSetNvlinkBwMode)]
     pub fn nvmlDeviceSetNvlinkBwMode(device: nvmlDevice_t, setBwMode: *mut nvmlNvlinkSetBwMode_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 379, pointer = PFN_nvmlSystemGetNvlinkBwMode)]
+    #[symbol(number = 379, pointer = PFN_nvmlSystemGetNvlinkBwMode)]
     pub fn nvmlSystemGetNvlinkBwMode(nvlinkBwMode: *mut c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 383, pointer = PFN_nvmlSystemSetNvlinkBwMode)]
+    #[symbol(number = 383, pointer = PFN_nvmlSystemSetNvlinkBwMode)]
     pub fn nvmlSystemSetNvlinkBwMode(nvlinkBwMode: c_uint) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 393, pointer = PFN_nvmlDeviceGetNvLinkInfo)]
+    #[symbol(number = 393, pointer = PFN_nvmlDeviceGetNvLinkInfo)]
     pub fn nvmlDeviceGetNvLinkInfo(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 409, pointer = PFN_nvmlDeviceGetNvLinkInfo_v3)]
+    #[symbol(number = 409, pointer = PFN_nvmlDeviceGetNvLinkInfo_v3)]
     pub fn nvmlDeviceGetNvLinkInfo_v3(device: nvmlDevice_t, info: *mut nvmlNvLinkInfo_v3_t) -> nvmlReturn_t;
 
     /// NVLink. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 410, pointer = PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1)]
+    #[symbol(number = 410, pointer = PFN_nvmlDeviceGetNvLinkTelemetrySamples_v1)]
     pub fn nvmlDeviceGetNvLinkTelemetrySamples_v1(
         device: nvmlDevice_t,
         samples: *mut nvmlNvlinkTelemetrySamples_v1_t,
@@ -951,7 +951,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 411, pointer = PFN_nvmlDeviceGetNvlinkNvlePrivateInfo_v1)]
+    #[symbol(number = 411, pointer = PFN_nvmlDeviceGetNvlinkNvlePrivateInfo_v1)]
     pub fn nvmlDeviceGetNvlinkNvlePrivateInfo_v1(
         device: nvmlDevice_t,
         privateInfo: *mut nvmlNvlinkNvlePrivateInfo_v1_t,
@@ -961,7 +961,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 412, pointer = PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1)]
+    #[symbol(number = 412, pointer = PFN_nvmlDeviceGetNvlinkRemapTableInfo_v1)]
     pub fn nvmlDeviceGetNvlinkRemapTableInfo_v1(
         device: nvmlDevice_t,
         remapTableInfo: *mut nvmlNvlinkGetRemapTableInfo_v1_t,
@@ -971,7 +971,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 417, pointer = PFN_nvmlDeviceLockNvlinkRemapTable_v1)]
+    #[symbol(number = 417, pointer = PFN_nvmlDeviceLockNvlinkRemapTable_v1)]
     pub fn nvmlDeviceLockNvlinkRemapTable_v1(
         device: nvmlDevice_t,
         remapTableLockInfo: *mut nvmlNvlinkLockRemapTable_v1_t,
@@ -981,7 +981,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 422, pointer = PFN_nvmlDeviceSetNvlinkBwModeAsync_v1)]
+    #[symbol(number = 422, pointer = PFN_nvmlDeviceSetNvlinkBwModeAsync_v1)]
     pub fn nvmlDeviceSetNvlinkBwModeAsync_v1(
         device: nvmlDevice_t,
         setBwModeAsync: *mut nvmlNvlinkSetBwModeAsync_v1_t,
@@ -991,7 +991,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 423, pointer = PFN_nvmlDeviceSetNvlinkNvleReady_v1)]
+    #[symbol(number = 423, pointer = PFN_nvmlDeviceSetNvlinkNvleReady_v1)]
     pub fn nvmlDeviceSetNvlinkNvleReady_v1(
         device: nvmlDevice_t,
         setNvleReady: *mut nvmlNvlinkSetNvleReady_v1_t,
@@ -1001,7 +1001,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__NvLink.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 426, pointer = PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1)]
+    #[symbol(number = 426, pointer = PFN_nvmlDeviceSetupNvlinkNvleEncryptionKey_v1)]
     pub fn nvmlDeviceSetupNvlinkNvleEncryptionKey_v1(
         device: nvmlDevice_t,
         encryptionKey: *mut nvmlNvlinkSetupNvleEncryptionKey_v1_t,
@@ -1013,21 +1013,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 297, pointer = PFN_nvmlDeviceGetCapabilities)]
+    #[symbol(number = 297, pointer = PFN_nvmlDeviceGetCapabilities)]
     pub fn nvmlDeviceGetCapabilities(device: nvmlDevice_t, caps: *mut nvmlDeviceCapabilities_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 398, pointer = PFN_nvmlDeviceReadWritePRM_v1)]
+    #[symbol(number = 398, pointer = PFN_nvmlDeviceReadWritePRM_v1)]
     pub fn nvmlDeviceReadWritePRM_v1(device: nvmlDevice_t, buffer: *mut nvmlPRMTLV_v1_t) -> nvmlReturn_t;
 
     /// Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGPUPRMAccess.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 419, pointer = PFN_nvmlDeviceReadPRMCounters_v1)]
+    #[symbol(number = 419, pointer = PFN_nvmlDeviceReadPRMCounters_v1)]
     pub fn nvmlDeviceReadPRMCounters_v1(
         device: nvmlDevice_t,
         counterList: *mut nvmlPRMCounterList_v1_t,
@@ -1037,14 +1037,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 440, pointer = PFN_nvmlDeviceCcuGetStreamState)]
+    #[symbol(number = 440, pointer = PFN_nvmlDeviceCcuGetStreamState)]
     pub fn nvmlDeviceCcuGetStreamState(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Since CUDA 12.0. Retired: the last release that is known to have it is 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDevice.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 441, pointer = PFN_nvmlDeviceCcuSetStreamState)]
+    #[symbol(number = 441, pointer = PFN_nvmlDeviceCcuSetStreamState)]
     pub fn nvmlDeviceCcuSetStreamState(device: nvmlDevice_t, state: c_uint) -> nvmlReturn_t;
 }
 
@@ -1053,42 +1053,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
-    #[export(symbol = 225, pointer = PFN_nvmlGpmMetricsGet)]
+    #[symbol(number = 225, pointer = PFN_nvmlGpmMetricsGet)]
     pub fn nvmlGpmMetricsGet(metricsGet: *mut nvmlGpmMetricsGet_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
-    #[export(symbol = 226, pointer = PFN_nvmlGpmQueryDeviceSupport)]
+    #[symbol(number = 226, pointer = PFN_nvmlGpmQueryDeviceSupport)]
     pub fn nvmlGpmQueryDeviceSupport(device: nvmlDevice_t, gpmSupport: *mut nvmlGpmSupport_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_MEMORY`]."]
-    #[export(symbol = 227, pointer = PFN_nvmlGpmSampleAlloc)]
+    #[symbol(number = 227, pointer = PFN_nvmlGpmSampleAlloc)]
     pub fn nvmlGpmSampleAlloc(gpmSample: *mut nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 228, pointer = PFN_nvmlGpmSampleFree)]
+    #[symbol(number = 228, pointer = PFN_nvmlGpmSampleFree)]
     pub fn nvmlGpmSampleFree(gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
-    #[export(symbol = 229, pointer = PFN_nvmlGpmSampleGet)]
+    #[symbol(number = 229, pointer = PFN_nvmlGpmSampleGet)]
     pub fn nvmlGpmSampleGet(device: nvmlDevice_t, gpmSample: nvmlGpmSample_t) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`]."]
-    #[export(symbol = 357, pointer = PFN_nvmlGpmMigSampleGet)]
+    #[symbol(number = 357, pointer = PFN_nvmlGpmMigSampleGet)]
     pub fn nvmlGpmMigSampleGet(
         device: nvmlDevice_t,
         gpuInstanceId: c_uint,
@@ -1099,14 +1099,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 358, pointer = PFN_nvmlGpmQueryIfStreamingEnabled)]
+    #[symbol(number = 358, pointer = PFN_nvmlGpmQueryIfStreamingEnabled)]
     pub fn nvmlGpmQueryIfStreamingEnabled(device: nvmlDevice_t, state: *mut c_uint) -> nvmlReturn_t;
 
     /// Performance metrics. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlGpmFunctions.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 359, pointer = PFN_nvmlGpmSetStreamingEnabled)]
+    #[symbol(number = 359, pointer = PFN_nvmlGpmSetStreamingEnabled)]
     pub fn nvmlGpmSetStreamingEnabled(device: nvmlDevice_t, state: c_uint) -> nvmlReturn_t;
 }
 
@@ -1115,21 +1115,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 3, pointer = PFN_nvmlDeviceClearAccountingPids)]
+    #[symbol(number = 3, pointer = PFN_nvmlDeviceClearAccountingPids)]
     pub fn nvmlDeviceClearAccountingPids(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 4, pointer = PFN_nvmlDeviceClearCpuAffinity)]
+    #[symbol(number = 4, pointer = PFN_nvmlDeviceClearCpuAffinity)]
     pub fn nvmlDeviceClearCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 10, pointer = PFN_nvmlDeviceGetAPIRestriction)]
+    #[symbol(number = 10, pointer = PFN_nvmlDeviceGetAPIRestriction)]
     pub fn nvmlDeviceGetAPIRestriction(
         device: nvmlDevice_t,
         apiType: nvmlRestrictedAPI_t,
@@ -1140,21 +1140,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 11, pointer = PFN_nvmlDeviceGetAccountingBufferSize)]
+    #[symbol(number = 11, pointer = PFN_nvmlDeviceGetAccountingBufferSize)]
     pub fn nvmlDeviceGetAccountingBufferSize(device: nvmlDevice_t, bufferSize: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 12, pointer = PFN_nvmlDeviceGetAccountingMode)]
+    #[symbol(number = 12, pointer = PFN_nvmlDeviceGetAccountingMode)]
     pub fn nvmlDeviceGetAccountingMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 13, pointer = PFN_nvmlDeviceGetAccountingPids)]
+    #[symbol(number = 13, pointer = PFN_nvmlDeviceGetAccountingPids)]
     pub fn nvmlDeviceGetAccountingPids(
         device: nvmlDevice_t,
         count: *mut c_uint,
@@ -1165,7 +1165,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 14, pointer = PFN_nvmlDeviceGetAccountingStats)]
+    #[symbol(number = 14, pointer = PFN_nvmlDeviceGetAccountingStats)]
     pub fn nvmlDeviceGetAccountingStats(
         device: nvmlDevice_t,
         pid: c_uint,
@@ -1176,7 +1176,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 16, pointer = PFN_nvmlDeviceGetAdaptiveClockInfoStatus)]
+    #[symbol(number = 16, pointer = PFN_nvmlDeviceGetAdaptiveClockInfoStatus)]
     pub fn nvmlDeviceGetAdaptiveClockInfoStatus(
         device: nvmlDevice_t,
         adaptiveClockStatus: *mut c_uint,
@@ -1186,7 +1186,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 17, pointer = PFN_nvmlDeviceGetApplicationsClock)]
+    #[symbol(number = 17, pointer = PFN_nvmlDeviceGetApplicationsClock)]
     pub fn nvmlDeviceGetApplicationsClock(
         device: nvmlDevice_t,
         clockType: nvmlClockType_t,
@@ -1197,14 +1197,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 18, pointer = PFN_nvmlDeviceGetArchitecture)]
+    #[symbol(number = 18, pointer = PFN_nvmlDeviceGetArchitecture)]
     pub fn nvmlDeviceGetArchitecture(device: nvmlDevice_t, arch: *mut nvmlDeviceArchitecture_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetAttributes` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 20, pointer = PFN_nvmlDeviceGetAttributes_v2)]
+    #[symbol(number = 20, pointer = PFN_nvmlDeviceGetAttributes_v2)]
     pub fn nvmlDeviceGetAttributes_v2(
         device: nvmlDevice_t,
         attributes: *mut nvmlDeviceAttributes_t,
@@ -1214,7 +1214,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 21, pointer = PFN_nvmlDeviceGetAutoBoostedClocksEnabled)]
+    #[symbol(number = 21, pointer = PFN_nvmlDeviceGetAutoBoostedClocksEnabled)]
     pub fn nvmlDeviceGetAutoBoostedClocksEnabled(
         device: nvmlDevice_t,
         isEnabled: *mut nvmlEnableState_t,
@@ -1225,21 +1225,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 22, pointer = PFN_nvmlDeviceGetBAR1MemoryInfo)]
+    #[symbol(number = 22, pointer = PFN_nvmlDeviceGetBAR1MemoryInfo)]
     pub fn nvmlDeviceGetBAR1MemoryInfo(device: nvmlDevice_t, bar1Memory: *mut nvmlBAR1Memory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 23, pointer = PFN_nvmlDeviceGetBoardId)]
+    #[symbol(number = 23, pointer = PFN_nvmlDeviceGetBoardId)]
     pub fn nvmlDeviceGetBoardId(device: nvmlDevice_t, boardId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 24, pointer = PFN_nvmlDeviceGetBoardPartNumber)]
+    #[symbol(number = 24, pointer = PFN_nvmlDeviceGetBoardPartNumber)]
     pub fn nvmlDeviceGetBoardPartNumber(
         device: nvmlDevice_t,
         partNumber: *mut c_char,
@@ -1250,14 +1250,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 25, pointer = PFN_nvmlDeviceGetBrand)]
+    #[symbol(number = 25, pointer = PFN_nvmlDeviceGetBrand)]
     pub fn nvmlDeviceGetBrand(device: nvmlDevice_t, type_: *mut nvmlBrandType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 26, pointer = PFN_nvmlDeviceGetBridgeChipInfo)]
+    #[symbol(number = 26, pointer = PFN_nvmlDeviceGetBridgeChipInfo)]
     pub fn nvmlDeviceGetBridgeChipInfo(
         device: nvmlDevice_t,
         bridgeHierarchy: *mut nvmlBridgeChipHierarchy_t,
@@ -1266,21 +1266,21 @@ functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
-    #[export(symbol = 27, pointer = PFN_nvmlDeviceGetBusType)]
+    #[symbol(number = 27, pointer = PFN_nvmlDeviceGetBusType)]
     pub fn nvmlDeviceGetBusType(device: nvmlDevice_t, type_: *mut nvmlBusType_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 28, pointer = PFN_nvmlDeviceGetClkMonStatus)]
+    #[symbol(number = 28, pointer = PFN_nvmlDeviceGetClkMonStatus)]
     pub fn nvmlDeviceGetClkMonStatus(device: nvmlDevice_t, status: *mut nvmlClkMonStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 29, pointer = PFN_nvmlDeviceGetClock)]
+    #[symbol(number = 29, pointer = PFN_nvmlDeviceGetClock)]
     pub fn nvmlDeviceGetClock(
         device: nvmlDevice_t,
         clockType: nvmlClockType_t,
@@ -1292,7 +1292,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 30, pointer = PFN_nvmlDeviceGetClockInfo)]
+    #[symbol(number = 30, pointer = PFN_nvmlDeviceGetClockInfo)]
     pub fn nvmlDeviceGetClockInfo(
         device: nvmlDevice_t,
         type_: nvmlClockType_t,
@@ -1303,14 +1303,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 32, pointer = PFN_nvmlDeviceGetComputeMode)]
+    #[symbol(number = 32, pointer = PFN_nvmlDeviceGetComputeMode)]
     pub fn nvmlDeviceGetComputeMode(device: nvmlDevice_t, mode: *mut nvmlComputeMode_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 34, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v2)]
+    #[symbol(number = 34, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v2(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1322,7 +1322,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 35, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v3)]
+    #[symbol(number = 35, pointer = PFN_nvmlDeviceGetComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetComputeRunningProcesses_v3(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1333,14 +1333,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 37, pointer = PFN_nvmlDeviceGetCount_v2)]
+    #[symbol(number = 37, pointer = PFN_nvmlDeviceGetCount_v2)]
     pub fn nvmlDeviceGetCount_v2(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 38, pointer = PFN_nvmlDeviceGetCpuAffinity)]
+    #[symbol(number = 38, pointer = PFN_nvmlDeviceGetCpuAffinity)]
     pub fn nvmlDeviceGetCpuAffinity(
         device: nvmlDevice_t,
         cpuSetSize: c_uint,
@@ -1351,7 +1351,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 39, pointer = PFN_nvmlDeviceGetCpuAffinityWithinScope)]
+    #[symbol(number = 39, pointer = PFN_nvmlDeviceGetCpuAffinityWithinScope)]
     pub fn nvmlDeviceGetCpuAffinityWithinScope(
         device: nvmlDevice_t,
         cpuSetSize: c_uint,
@@ -1363,7 +1363,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 41, pointer = PFN_nvmlDeviceGetCudaComputeCapability)]
+    #[symbol(number = 41, pointer = PFN_nvmlDeviceGetCudaComputeCapability)]
     pub fn nvmlDeviceGetCudaComputeCapability(
         device: nvmlDevice_t,
         major: *mut c_int,
@@ -1374,21 +1374,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 42, pointer = PFN_nvmlDeviceGetCurrPcieLinkGeneration)]
+    #[symbol(number = 42, pointer = PFN_nvmlDeviceGetCurrPcieLinkGeneration)]
     pub fn nvmlDeviceGetCurrPcieLinkGeneration(device: nvmlDevice_t, currLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 43, pointer = PFN_nvmlDeviceGetCurrPcieLinkWidth)]
+    #[symbol(number = 43, pointer = PFN_nvmlDeviceGetCurrPcieLinkWidth)]
     pub fn nvmlDeviceGetCurrPcieLinkWidth(device: nvmlDevice_t, currLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 44, pointer = PFN_nvmlDeviceGetCurrentClocksThrottleReasons)]
+    #[symbol(number = 44, pointer = PFN_nvmlDeviceGetCurrentClocksThrottleReasons)]
     pub fn nvmlDeviceGetCurrentClocksThrottleReasons(
         device: nvmlDevice_t,
         clocksThrottleReasons: *mut c_ulonglong,
@@ -1398,7 +1398,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 45, pointer = PFN_nvmlDeviceGetDecoderUtilization)]
+    #[symbol(number = 45, pointer = PFN_nvmlDeviceGetDecoderUtilization)]
     pub fn nvmlDeviceGetDecoderUtilization(
         device: nvmlDevice_t,
         utilization: *mut c_uint,
@@ -1409,7 +1409,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 46, pointer = PFN_nvmlDeviceGetDefaultApplicationsClock)]
+    #[symbol(number = 46, pointer = PFN_nvmlDeviceGetDefaultApplicationsClock)]
     pub fn nvmlDeviceGetDefaultApplicationsClock(
         device: nvmlDevice_t,
         clockType: nvmlClockType_t,
@@ -1420,14 +1420,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 47, pointer = PFN_nvmlDeviceGetDefaultEccMode)]
+    #[symbol(number = 47, pointer = PFN_nvmlDeviceGetDefaultEccMode)]
     pub fn nvmlDeviceGetDefaultEccMode(device: nvmlDevice_t, defaultMode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 48, pointer = PFN_nvmlDeviceGetDetailedEccErrors)]
+    #[symbol(number = 48, pointer = PFN_nvmlDeviceGetDetailedEccErrors)]
     pub fn nvmlDeviceGetDetailedEccErrors(
         device: nvmlDevice_t,
         errorType: nvmlMemoryErrorType_t,
@@ -1439,21 +1439,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 50, pointer = PFN_nvmlDeviceGetDisplayActive)]
+    #[symbol(number = 50, pointer = PFN_nvmlDeviceGetDisplayActive)]
     pub fn nvmlDeviceGetDisplayActive(device: nvmlDevice_t, isActive: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 51, pointer = PFN_nvmlDeviceGetDisplayMode)]
+    #[symbol(number = 51, pointer = PFN_nvmlDeviceGetDisplayMode)]
     pub fn nvmlDeviceGetDisplayMode(device: nvmlDevice_t, display: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 53, pointer = PFN_nvmlDeviceGetDynamicPstatesInfo)]
+    #[symbol(number = 53, pointer = PFN_nvmlDeviceGetDynamicPstatesInfo)]
     pub fn nvmlDeviceGetDynamicPstatesInfo(
         device: nvmlDevice_t,
         pDynamicPstatesInfo: *mut nvmlGpuDynamicPstatesInfo_t,
@@ -1463,7 +1463,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 54, pointer = PFN_nvmlDeviceGetEccMode)]
+    #[symbol(number = 54, pointer = PFN_nvmlDeviceGetEccMode)]
     pub fn nvmlDeviceGetEccMode(
         device: nvmlDevice_t,
         current: *mut nvmlEnableState_t,
@@ -1474,7 +1474,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 55, pointer = PFN_nvmlDeviceGetEncoderCapacity)]
+    #[symbol(number = 55, pointer = PFN_nvmlDeviceGetEncoderCapacity)]
     pub fn nvmlDeviceGetEncoderCapacity(
         device: nvmlDevice_t,
         encoderQueryType: nvmlEncoderType_t,
@@ -1485,7 +1485,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 56, pointer = PFN_nvmlDeviceGetEncoderSessions)]
+    #[symbol(number = 56, pointer = PFN_nvmlDeviceGetEncoderSessions)]
     pub fn nvmlDeviceGetEncoderSessions(
         device: nvmlDevice_t,
         sessionCount: *mut c_uint,
@@ -1496,7 +1496,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 57, pointer = PFN_nvmlDeviceGetEncoderStats)]
+    #[symbol(number = 57, pointer = PFN_nvmlDeviceGetEncoderStats)]
     pub fn nvmlDeviceGetEncoderStats(
         device: nvmlDevice_t,
         sessionCount: *mut c_uint,
@@ -1508,7 +1508,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 58, pointer = PFN_nvmlDeviceGetEncoderUtilization)]
+    #[symbol(number = 58, pointer = PFN_nvmlDeviceGetEncoderUtilization)]
     pub fn nvmlDeviceGetEncoderUtilization(
         device: nvmlDevice_t,
         utilization: *mut c_uint,
@@ -1519,14 +1519,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 59, pointer = PFN_nvmlDeviceGetEnforcedPowerLimit)]
+    #[symbol(number = 59, pointer = PFN_nvmlDeviceGetEnforcedPowerLimit)]
     pub fn nvmlDeviceGetEnforcedPowerLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 60, pointer = PFN_nvmlDeviceGetFBCSessions)]
+    #[symbol(number = 60, pointer = PFN_nvmlDeviceGetFBCSessions)]
     pub fn nvmlDeviceGetFBCSessions(
         device: nvmlDevice_t,
         sessionCount: *mut c_uint,
@@ -1537,28 +1537,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 61, pointer = PFN_nvmlDeviceGetFBCStats)]
+    #[symbol(number = 61, pointer = PFN_nvmlDeviceGetFBCStats)]
     pub fn nvmlDeviceGetFBCStats(device: nvmlDevice_t, fbcStats: *mut nvmlFBCStats_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 62, pointer = PFN_nvmlDeviceGetFanSpeed)]
+    #[symbol(number = 62, pointer = PFN_nvmlDeviceGetFanSpeed)]
     pub fn nvmlDeviceGetFanSpeed(device: nvmlDevice_t, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 63, pointer = PFN_nvmlDeviceGetFanSpeed_v2)]
+    #[symbol(number = 63, pointer = PFN_nvmlDeviceGetFanSpeed_v2)]
     pub fn nvmlDeviceGetFanSpeed_v2(device: nvmlDevice_t, fan: c_uint, speed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 64, pointer = PFN_nvmlDeviceGetFieldValues)]
+    #[symbol(number = 64, pointer = PFN_nvmlDeviceGetFieldValues)]
     pub fn nvmlDeviceGetFieldValues(
         device: nvmlDevice_t,
         valuesCount: c_int,
@@ -1569,7 +1569,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 65, pointer = PFN_nvmlDeviceGetGpcClkMinMaxVfOffset)]
+    #[symbol(number = 65, pointer = PFN_nvmlDeviceGetGpcClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetGpcClkMinMaxVfOffset(
         device: nvmlDevice_t,
         minOffset: *mut c_int,
@@ -1580,14 +1580,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 66, pointer = PFN_nvmlDeviceGetGpcClkVfOffset)]
+    #[symbol(number = 66, pointer = PFN_nvmlDeviceGetGpcClkVfOffset)]
     pub fn nvmlDeviceGetGpcClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 75, pointer = PFN_nvmlDeviceGetGpuOperationMode)]
+    #[symbol(number = 75, pointer = PFN_nvmlDeviceGetGpuOperationMode)]
     pub fn nvmlDeviceGetGpuOperationMode(
         device: nvmlDevice_t,
         current: *mut nvmlGpuOperationMode_t,
@@ -1598,7 +1598,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 77, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v2)]
+    #[symbol(number = 77, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v2)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v2(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1610,7 +1610,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 78, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v3)]
+    #[symbol(number = 78, pointer = PFN_nvmlDeviceGetGraphicsRunningProcesses_v3)]
     pub fn nvmlDeviceGetGraphicsRunningProcesses_v3(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1621,7 +1621,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 83, pointer = PFN_nvmlDeviceGetGspFirmwareMode)]
+    #[symbol(number = 83, pointer = PFN_nvmlDeviceGetGspFirmwareMode)]
     pub fn nvmlDeviceGetGspFirmwareMode(
         device: nvmlDevice_t,
         isEnabled: *mut c_uint,
@@ -1632,56 +1632,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 84, pointer = PFN_nvmlDeviceGetGspFirmwareVersion)]
+    #[symbol(number = 84, pointer = PFN_nvmlDeviceGetGspFirmwareVersion)]
     pub fn nvmlDeviceGetGspFirmwareVersion(device: nvmlDevice_t, version: *mut c_char) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByIndex` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 86, pointer = PFN_nvmlDeviceGetHandleByIndex_v2)]
+    #[symbol(number = 86, pointer = PFN_nvmlDeviceGetHandleByIndex_v2)]
     pub fn nvmlDeviceGetHandleByIndex_v2(index: c_uint, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetHandleByPciBusId` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 88, pointer = PFN_nvmlDeviceGetHandleByPciBusId_v2)]
+    #[symbol(number = 88, pointer = PFN_nvmlDeviceGetHandleByPciBusId_v2)]
     pub fn nvmlDeviceGetHandleByPciBusId_v2(pciBusId: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 89, pointer = PFN_nvmlDeviceGetHandleBySerial)]
+    #[symbol(number = 89, pointer = PFN_nvmlDeviceGetHandleBySerial)]
     pub fn nvmlDeviceGetHandleBySerial(serial: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_POWER`], [`NVML_ERROR_IRQ_ISSUE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 90, pointer = PFN_nvmlDeviceGetHandleByUUID)]
+    #[symbol(number = 90, pointer = PFN_nvmlDeviceGetHandleByUUID)]
     pub fn nvmlDeviceGetHandleByUUID(uuid: *const c_char, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 92, pointer = PFN_nvmlDeviceGetIndex)]
+    #[symbol(number = 92, pointer = PFN_nvmlDeviceGetIndex)]
     pub fn nvmlDeviceGetIndex(device: nvmlDevice_t, index: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 93, pointer = PFN_nvmlDeviceGetInforomConfigurationChecksum)]
+    #[symbol(number = 93, pointer = PFN_nvmlDeviceGetInforomConfigurationChecksum)]
     pub fn nvmlDeviceGetInforomConfigurationChecksum(device: nvmlDevice_t, checksum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 94, pointer = PFN_nvmlDeviceGetInforomImageVersion)]
+    #[symbol(number = 94, pointer = PFN_nvmlDeviceGetInforomImageVersion)]
     pub fn nvmlDeviceGetInforomImageVersion(
         device: nvmlDevice_t,
         version: *mut c_char,
@@ -1692,7 +1692,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 95, pointer = PFN_nvmlDeviceGetInforomVersion)]
+    #[symbol(number = 95, pointer = PFN_nvmlDeviceGetInforomVersion)]
     pub fn nvmlDeviceGetInforomVersion(
         device: nvmlDevice_t,
         object: nvmlInforomObject_t,
@@ -1704,14 +1704,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 96, pointer = PFN_nvmlDeviceGetIrqNum)]
+    #[symbol(number = 96, pointer = PFN_nvmlDeviceGetIrqNum)]
     pub fn nvmlDeviceGetIrqNum(device: nvmlDevice_t, irqNum: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 98, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v2)]
+    #[symbol(number = 98, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v2)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v2(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1723,7 +1723,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 99, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v3)]
+    #[symbol(number = 99, pointer = PFN_nvmlDeviceGetMPSComputeRunningProcesses_v3)]
     pub fn nvmlDeviceGetMPSComputeRunningProcesses_v3(
         device: nvmlDevice_t,
         infoCount: *mut c_uint,
@@ -1734,7 +1734,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 100, pointer = PFN_nvmlDeviceGetMaxClockInfo)]
+    #[symbol(number = 100, pointer = PFN_nvmlDeviceGetMaxClockInfo)]
     pub fn nvmlDeviceGetMaxClockInfo(
         device: nvmlDevice_t,
         type_: nvmlClockType_t,
@@ -1745,7 +1745,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 101, pointer = PFN_nvmlDeviceGetMaxCustomerBoostClock)]
+    #[symbol(number = 101, pointer = PFN_nvmlDeviceGetMaxCustomerBoostClock)]
     pub fn nvmlDeviceGetMaxCustomerBoostClock(
         device: nvmlDevice_t,
         clockType: nvmlClockType_t,
@@ -1756,21 +1756,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 103, pointer = PFN_nvmlDeviceGetMaxPcieLinkGeneration)]
+    #[symbol(number = 103, pointer = PFN_nvmlDeviceGetMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetMaxPcieLinkGeneration(device: nvmlDevice_t, maxLinkGen: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 104, pointer = PFN_nvmlDeviceGetMaxPcieLinkWidth)]
+    #[symbol(number = 104, pointer = PFN_nvmlDeviceGetMaxPcieLinkWidth)]
     pub fn nvmlDeviceGetMaxPcieLinkWidth(device: nvmlDevice_t, maxLinkWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 105, pointer = PFN_nvmlDeviceGetMemClkMinMaxVfOffset)]
+    #[symbol(number = 105, pointer = PFN_nvmlDeviceGetMemClkMinMaxVfOffset)]
     pub fn nvmlDeviceGetMemClkMinMaxVfOffset(
         device: nvmlDevice_t,
         minOffset: *mut c_int,
@@ -1781,14 +1781,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 106, pointer = PFN_nvmlDeviceGetMemClkVfOffset)]
+    #[symbol(number = 106, pointer = PFN_nvmlDeviceGetMemClkVfOffset)]
     pub fn nvmlDeviceGetMemClkVfOffset(device: nvmlDevice_t, offset: *mut c_int) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 107, pointer = PFN_nvmlDeviceGetMemoryAffinity)]
+    #[symbol(number = 107, pointer = PFN_nvmlDeviceGetMemoryAffinity)]
     pub fn nvmlDeviceGetMemoryAffinity(
         device: nvmlDevice_t,
         nodeSetSize: c_uint,
@@ -1800,14 +1800,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 108, pointer = PFN_nvmlDeviceGetMemoryBusWidth)]
+    #[symbol(number = 108, pointer = PFN_nvmlDeviceGetMemoryBusWidth)]
     pub fn nvmlDeviceGetMemoryBusWidth(device: nvmlDevice_t, busWidth: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 109, pointer = PFN_nvmlDeviceGetMemoryErrorCounter)]
+    #[symbol(number = 109, pointer = PFN_nvmlDeviceGetMemoryErrorCounter)]
     pub fn nvmlDeviceGetMemoryErrorCounter(
         device: nvmlDevice_t,
         errorType: nvmlMemoryErrorType_t,
@@ -1820,21 +1820,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 110, pointer = PFN_nvmlDeviceGetMemoryInfo)]
+    #[symbol(number = 110, pointer = PFN_nvmlDeviceGetMemoryInfo)]
     pub fn nvmlDeviceGetMemoryInfo(device: nvmlDevice_t, memory: *mut nvmlMemory_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 111, pointer = PFN_nvmlDeviceGetMemoryInfo_v2)]
+    #[symbol(number = 111, pointer = PFN_nvmlDeviceGetMemoryInfo_v2)]
     pub fn nvmlDeviceGetMemoryInfo_v2(device: nvmlDevice_t, memory: *mut nvmlMemory_v2_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 114, pointer = PFN_nvmlDeviceGetMinMaxClockOfPState)]
+    #[symbol(number = 114, pointer = PFN_nvmlDeviceGetMinMaxClockOfPState)]
     pub fn nvmlDeviceGetMinMaxClockOfPState(
         device: nvmlDevice_t,
         type_: nvmlClockType_t,
@@ -1847,7 +1847,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 115, pointer = PFN_nvmlDeviceGetMinMaxFanSpeed)]
+    #[symbol(number = 115, pointer = PFN_nvmlDeviceGetMinMaxFanSpeed)]
     pub fn nvmlDeviceGetMinMaxFanSpeed(
         device: nvmlDevice_t,
         minSpeed: *mut c_uint,
@@ -1858,42 +1858,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 116, pointer = PFN_nvmlDeviceGetMinorNumber)]
+    #[symbol(number = 116, pointer = PFN_nvmlDeviceGetMinorNumber)]
     pub fn nvmlDeviceGetMinorNumber(device: nvmlDevice_t, minorNumber: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 117, pointer = PFN_nvmlDeviceGetMultiGpuBoard)]
+    #[symbol(number = 117, pointer = PFN_nvmlDeviceGetMultiGpuBoard)]
     pub fn nvmlDeviceGetMultiGpuBoard(device: nvmlDevice_t, multiGpuBool: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 118, pointer = PFN_nvmlDeviceGetName)]
+    #[symbol(number = 118, pointer = PFN_nvmlDeviceGetName)]
     pub fn nvmlDeviceGetName(device: nvmlDevice_t, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 119, pointer = PFN_nvmlDeviceGetNumFans)]
+    #[symbol(number = 119, pointer = PFN_nvmlDeviceGetNumFans)]
     pub fn nvmlDeviceGetNumFans(device: nvmlDevice_t, numFans: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 120, pointer = PFN_nvmlDeviceGetNumGpuCores)]
+    #[symbol(number = 120, pointer = PFN_nvmlDeviceGetNumGpuCores)]
     pub fn nvmlDeviceGetNumGpuCores(device: nvmlDevice_t, numCores: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 130, pointer = PFN_nvmlDeviceGetP2PStatus)]
+    #[symbol(number = 130, pointer = PFN_nvmlDeviceGetP2PStatus)]
     pub fn nvmlDeviceGetP2PStatus(
         device1: nvmlDevice_t,
         device2: nvmlDevice_t,
@@ -1905,42 +1905,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 132, pointer = PFN_nvmlDeviceGetPciInfo_v2)]
+    #[symbol(number = 132, pointer = PFN_nvmlDeviceGetPciInfo_v2)]
     pub fn nvmlDeviceGetPciInfo_v2(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. The name `nvmlDeviceGetPciInfo` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 133, pointer = PFN_nvmlDeviceGetPciInfo_v3)]
+    #[symbol(number = 133, pointer = PFN_nvmlDeviceGetPciInfo_v3)]
     pub fn nvmlDeviceGetPciInfo_v3(device: nvmlDevice_t, pci: *mut nvmlPciInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 134, pointer = PFN_nvmlDeviceGetPcieLinkMaxSpeed)]
+    #[symbol(number = 134, pointer = PFN_nvmlDeviceGetPcieLinkMaxSpeed)]
     pub fn nvmlDeviceGetPcieLinkMaxSpeed(device: nvmlDevice_t, maxSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 135, pointer = PFN_nvmlDeviceGetPcieReplayCounter)]
+    #[symbol(number = 135, pointer = PFN_nvmlDeviceGetPcieReplayCounter)]
     pub fn nvmlDeviceGetPcieReplayCounter(device: nvmlDevice_t, value: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 136, pointer = PFN_nvmlDeviceGetPcieSpeed)]
+    #[symbol(number = 136, pointer = PFN_nvmlDeviceGetPcieSpeed)]
     pub fn nvmlDeviceGetPcieSpeed(device: nvmlDevice_t, pcieSpeed: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 137, pointer = PFN_nvmlDeviceGetPcieThroughput)]
+    #[symbol(number = 137, pointer = PFN_nvmlDeviceGetPcieThroughput)]
     pub fn nvmlDeviceGetPcieThroughput(
         device: nvmlDevice_t,
         counter: nvmlPcieUtilCounter_t,
@@ -1951,21 +1951,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 138, pointer = PFN_nvmlDeviceGetPerformanceState)]
+    #[symbol(number = 138, pointer = PFN_nvmlDeviceGetPerformanceState)]
     pub fn nvmlDeviceGetPerformanceState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 139, pointer = PFN_nvmlDeviceGetPersistenceMode)]
+    #[symbol(number = 139, pointer = PFN_nvmlDeviceGetPersistenceMode)]
     pub fn nvmlDeviceGetPersistenceMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 141, pointer = PFN_nvmlDeviceGetPowerManagementDefaultLimit)]
+    #[symbol(number = 141, pointer = PFN_nvmlDeviceGetPowerManagementDefaultLimit)]
     pub fn nvmlDeviceGetPowerManagementDefaultLimit(
         device: nvmlDevice_t,
         defaultLimit: *mut c_uint,
@@ -1975,14 +1975,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 142, pointer = PFN_nvmlDeviceGetPowerManagementLimit)]
+    #[symbol(number = 142, pointer = PFN_nvmlDeviceGetPowerManagementLimit)]
     pub fn nvmlDeviceGetPowerManagementLimit(device: nvmlDevice_t, limit: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 143, pointer = PFN_nvmlDeviceGetPowerManagementLimitConstraints)]
+    #[symbol(number = 143, pointer = PFN_nvmlDeviceGetPowerManagementLimitConstraints)]
     pub fn nvmlDeviceGetPowerManagementLimitConstraints(
         device: nvmlDevice_t,
         minLimit: *mut c_uint,
@@ -1993,42 +1993,42 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
+    #[symbol(number = 144, pointer = PFN_nvmlDeviceGetPowerManagementMode)]
     pub fn nvmlDeviceGetPowerManagementMode(device: nvmlDevice_t, mode: *mut nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 145, pointer = PFN_nvmlDeviceGetPowerMode)]
+    #[symbol(number = 145, pointer = PFN_nvmlDeviceGetPowerMode)]
     pub fn nvmlDeviceGetPowerMode(device: nvmlDevice_t, powerModeId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 146, pointer = PFN_nvmlDeviceGetPowerSource)]
+    #[symbol(number = 146, pointer = PFN_nvmlDeviceGetPowerSource)]
     pub fn nvmlDeviceGetPowerSource(device: nvmlDevice_t, powerSource: *mut nvmlPowerSource_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 147, pointer = PFN_nvmlDeviceGetPowerState)]
+    #[symbol(number = 147, pointer = PFN_nvmlDeviceGetPowerState)]
     pub fn nvmlDeviceGetPowerState(device: nvmlDevice_t, pState: *mut nvmlPstates_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 148, pointer = PFN_nvmlDeviceGetPowerUsage)]
+    #[symbol(number = 148, pointer = PFN_nvmlDeviceGetPowerUsage)]
     pub fn nvmlDeviceGetPowerUsage(device: nvmlDevice_t, power: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 149, pointer = PFN_nvmlDeviceGetProcessUtilization)]
+    #[symbol(number = 149, pointer = PFN_nvmlDeviceGetProcessUtilization)]
     pub fn nvmlDeviceGetProcessUtilization(
         device: nvmlDevice_t,
         utilization: *mut nvmlProcessUtilizationSample_t,
@@ -2040,7 +2040,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 150, pointer = PFN_nvmlDeviceGetRemappedRows)]
+    #[symbol(number = 150, pointer = PFN_nvmlDeviceGetRemappedRows)]
     pub fn nvmlDeviceGetRemappedRows(
         device: nvmlDevice_t,
         corrRows: *mut c_uint,
@@ -2053,7 +2053,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 151, pointer = PFN_nvmlDeviceGetRetiredPages)]
+    #[symbol(number = 151, pointer = PFN_nvmlDeviceGetRetiredPages)]
     pub fn nvmlDeviceGetRetiredPages(
         device: nvmlDevice_t,
         cause: nvmlPageRetirementCause_t,
@@ -2065,7 +2065,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 152, pointer = PFN_nvmlDeviceGetRetiredPagesPendingStatus)]
+    #[symbol(number = 152, pointer = PFN_nvmlDeviceGetRetiredPagesPendingStatus)]
     pub fn nvmlDeviceGetRetiredPagesPendingStatus(
         device: nvmlDevice_t,
         isPending: *mut nvmlEnableState_t,
@@ -2075,7 +2075,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 153, pointer = PFN_nvmlDeviceGetRetiredPages_v2)]
+    #[symbol(number = 153, pointer = PFN_nvmlDeviceGetRetiredPages_v2)]
     pub fn nvmlDeviceGetRetiredPages_v2(
         device: nvmlDevice_t,
         cause: nvmlPageRetirementCause_t,
@@ -2088,7 +2088,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 154, pointer = PFN_nvmlDeviceGetRowRemapperHistogram)]
+    #[symbol(number = 154, pointer = PFN_nvmlDeviceGetRowRemapperHistogram)]
     pub fn nvmlDeviceGetRowRemapperHistogram(
         device: nvmlDevice_t,
         values: *mut nvmlRowRemapperHistogramValues_t,
@@ -2098,7 +2098,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 155, pointer = PFN_nvmlDeviceGetSamples)]
+    #[symbol(number = 155, pointer = PFN_nvmlDeviceGetSamples)]
     pub fn nvmlDeviceGetSamples(
         device: nvmlDevice_t,
         type_: nvmlSamplingType_t,
@@ -2112,14 +2112,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 156, pointer = PFN_nvmlDeviceGetSerial)]
+    #[symbol(number = 156, pointer = PFN_nvmlDeviceGetSerial)]
     pub fn nvmlDeviceGetSerial(device: nvmlDevice_t, serial: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 157, pointer = PFN_nvmlDeviceGetSupportedClocksThrottleReasons)]
+    #[symbol(number = 157, pointer = PFN_nvmlDeviceGetSupportedClocksThrottleReasons)]
     pub fn nvmlDeviceGetSupportedClocksThrottleReasons(
         device: nvmlDevice_t,
         supportedClocksThrottleReasons: *mut c_ulonglong,
@@ -2129,7 +2129,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 159, pointer = PFN_nvmlDeviceGetSupportedGraphicsClocks)]
+    #[symbol(number = 159, pointer = PFN_nvmlDeviceGetSupportedGraphicsClocks)]
     pub fn nvmlDeviceGetSupportedGraphicsClocks(
         device: nvmlDevice_t,
         memoryClockMHz: c_uint,
@@ -2141,7 +2141,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 160, pointer = PFN_nvmlDeviceGetSupportedMemoryClocks)]
+    #[symbol(number = 160, pointer = PFN_nvmlDeviceGetSupportedMemoryClocks)]
     pub fn nvmlDeviceGetSupportedMemoryClocks(
         device: nvmlDevice_t,
         count: *mut c_uint,
@@ -2152,7 +2152,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 161, pointer = PFN_nvmlDeviceGetSupportedPerformanceStates)]
+    #[symbol(number = 161, pointer = PFN_nvmlDeviceGetSupportedPerformanceStates)]
     pub fn nvmlDeviceGetSupportedPerformanceStates(
         device: nvmlDevice_t,
         pstates: *mut nvmlPstates_t,
@@ -2163,7 +2163,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 162, pointer = PFN_nvmlDeviceGetSupportedPowerModes)]
+    #[symbol(number = 162, pointer = PFN_nvmlDeviceGetSupportedPowerModes)]
     pub fn nvmlDeviceGetSupportedPowerModes(
         device: nvmlDevice_t,
         supportedPowerModes: *mut c_uint,
@@ -2173,7 +2173,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 164, pointer = PFN_nvmlDeviceGetTargetFanSpeed)]
+    #[symbol(number = 164, pointer = PFN_nvmlDeviceGetTargetFanSpeed)]
     pub fn nvmlDeviceGetTargetFanSpeed(
         device: nvmlDevice_t,
         fan: c_uint,
@@ -2184,7 +2184,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 165, pointer = PFN_nvmlDeviceGetTemperature)]
+    #[symbol(number = 165, pointer = PFN_nvmlDeviceGetTemperature)]
     pub fn nvmlDeviceGetTemperature(
         device: nvmlDevice_t,
         sensorType: nvmlTemperatureSensors_t,
@@ -2195,7 +2195,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 166, pointer = PFN_nvmlDeviceGetTemperatureThreshold)]
+    #[symbol(number = 166, pointer = PFN_nvmlDeviceGetTemperatureThreshold)]
     pub fn nvmlDeviceGetTemperatureThreshold(
         device: nvmlDevice_t,
         thresholdType: nvmlTemperatureThresholds_t,
@@ -2206,7 +2206,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 167, pointer = PFN_nvmlDeviceGetThermalSettings)]
+    #[symbol(number = 167, pointer = PFN_nvmlDeviceGetThermalSettings)]
     pub fn nvmlDeviceGetThermalSettings(
         device: nvmlDevice_t,
         sensorIndex: c_uint,
@@ -2216,7 +2216,7 @@ functions! {
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
-    #[export(symbol = 168, pointer = PFN_nvmlDeviceGetTopologyCommonAncestor)]
+    #[symbol(number = 168, pointer = PFN_nvmlDeviceGetTopologyCommonAncestor)]
     pub fn nvmlDeviceGetTopologyCommonAncestor(
         device1: nvmlDevice_t,
         device2: nvmlDevice_t,
@@ -2227,7 +2227,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 169, pointer = PFN_nvmlDeviceGetTopologyNearestGpus)]
+    #[symbol(number = 169, pointer = PFN_nvmlDeviceGetTopologyNearestGpus)]
     pub fn nvmlDeviceGetTopologyNearestGpus(
         device: nvmlDevice_t,
         level: nvmlGpuTopologyLevel_t,
@@ -2239,7 +2239,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 170, pointer = PFN_nvmlDeviceGetTotalEccErrors)]
+    #[symbol(number = 170, pointer = PFN_nvmlDeviceGetTotalEccErrors)]
     pub fn nvmlDeviceGetTotalEccErrors(
         device: nvmlDevice_t,
         errorType: nvmlMemoryErrorType_t,
@@ -2251,21 +2251,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 171, pointer = PFN_nvmlDeviceGetTotalEnergyConsumption)]
+    #[symbol(number = 171, pointer = PFN_nvmlDeviceGetTotalEnergyConsumption)]
     pub fn nvmlDeviceGetTotalEnergyConsumption(device: nvmlDevice_t, energy: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 172, pointer = PFN_nvmlDeviceGetUUID)]
+    #[symbol(number = 172, pointer = PFN_nvmlDeviceGetUUID)]
     pub fn nvmlDeviceGetUUID(device: nvmlDevice_t, uuid: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 173, pointer = PFN_nvmlDeviceGetUtilizationRates)]
+    #[symbol(number = 173, pointer = PFN_nvmlDeviceGetUtilizationRates)]
     pub fn nvmlDeviceGetUtilizationRates(
         device: nvmlDevice_t,
         utilization: *mut nvmlUtilization_t,
@@ -2275,14 +2275,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 174, pointer = PFN_nvmlDeviceGetVbiosVersion)]
+    #[symbol(number = 174, pointer = PFN_nvmlDeviceGetVbiosVersion)]
     pub fn nvmlDeviceGetVbiosVersion(device: nvmlDevice_t, version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Deprecated since 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`]."]
-    #[export(symbol = 178, pointer = PFN_nvmlDeviceGetViolationStatus)]
+    #[symbol(number = 178, pointer = PFN_nvmlDeviceGetViolationStatus)]
     pub fn nvmlDeviceGetViolationStatus(
         device: nvmlDevice_t,
         perfPolicyType: nvmlPerfPolicyType_t,
@@ -2293,7 +2293,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 182, pointer = PFN_nvmlDeviceOnSameBoard)]
+    #[symbol(number = 182, pointer = PFN_nvmlDeviceOnSameBoard)]
     pub fn nvmlDeviceOnSameBoard(
         device1: nvmlDevice_t,
         device2: nvmlDevice_t,
@@ -2304,35 +2304,35 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 193, pointer = PFN_nvmlDeviceSetAccountingMode)]
+    #[symbol(number = 193, pointer = PFN_nvmlDeviceSetAccountingMode)]
     pub fn nvmlDeviceSetAccountingMode(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
+    #[symbol(number = 197, pointer = PFN_nvmlDeviceSetCpuAffinity)]
     pub fn nvmlDeviceSetCpuAffinity(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 212, pointer = PFN_nvmlDeviceSetPowerMode)]
+    #[symbol(number = 212, pointer = PFN_nvmlDeviceSetPowerMode)]
     pub fn nvmlDeviceSetPowerMode(device: nvmlDevice_t, powerModeId: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_CORRUPTED_INFOROM`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 215, pointer = PFN_nvmlDeviceValidateInforom)]
+    #[symbol(number = 215, pointer = PFN_nvmlDeviceValidateInforom)]
     pub fn nvmlDeviceValidateInforom(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlFieldValueQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 295, pointer = PFN_nvmlDeviceClearFieldValues)]
+    #[symbol(number = 295, pointer = PFN_nvmlDeviceClearFieldValues)]
     pub fn nvmlDeviceClearFieldValues(
         device: nvmlDevice_t,
         valuesCount: c_int,
@@ -2343,21 +2343,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 296, pointer = PFN_nvmlDeviceGetC2cModeInfoV)]
+    #[symbol(number = 296, pointer = PFN_nvmlDeviceGetC2cModeInfoV)]
     pub fn nvmlDeviceGetC2cModeInfoV(device: nvmlDevice_t, c2cModeInfo: *mut nvmlC2cModeInfo_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 298, pointer = PFN_nvmlDeviceGetClockOffsets)]
+    #[symbol(number = 298, pointer = PFN_nvmlDeviceGetClockOffsets)]
     pub fn nvmlDeviceGetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 299, pointer = PFN_nvmlDeviceGetConfComputeGpuAttestationReport)]
+    #[symbol(number = 299, pointer = PFN_nvmlDeviceGetConfComputeGpuAttestationReport)]
     pub fn nvmlDeviceGetConfComputeGpuAttestationReport(
         device: nvmlDevice_t,
         gpuAtstReport: *mut nvmlConfComputeGpuAttestationReport_t,
@@ -2367,7 +2367,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 300, pointer = PFN_nvmlDeviceGetConfComputeGpuCertificate)]
+    #[symbol(number = 300, pointer = PFN_nvmlDeviceGetConfComputeGpuCertificate)]
     pub fn nvmlDeviceGetConfComputeGpuCertificate(
         device: nvmlDevice_t,
         gpuCert: *mut nvmlConfComputeGpuCertificate_t,
@@ -2377,7 +2377,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 301, pointer = PFN_nvmlDeviceGetConfComputeMemSizeInfo)]
+    #[symbol(number = 301, pointer = PFN_nvmlDeviceGetConfComputeMemSizeInfo)]
     pub fn nvmlDeviceGetConfComputeMemSizeInfo(
         device: nvmlDevice_t,
         memInfo: *mut nvmlConfComputeMemSizeInfo_t,
@@ -2387,7 +2387,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 302, pointer = PFN_nvmlDeviceGetConfComputeProtectedMemoryUsage)]
+    #[symbol(number = 302, pointer = PFN_nvmlDeviceGetConfComputeProtectedMemoryUsage)]
     pub fn nvmlDeviceGetConfComputeProtectedMemoryUsage(
         device: nvmlDevice_t,
         memory: *mut nvmlMemory_t,
@@ -2397,14 +2397,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 303, pointer = PFN_nvmlDeviceGetCoolerInfo)]
+    #[symbol(number = 303, pointer = PFN_nvmlDeviceGetCoolerInfo)]
     pub fn nvmlDeviceGetCoolerInfo(device: nvmlDevice_t, coolerInfo: *mut nvmlCoolerInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 304, pointer = PFN_nvmlDeviceGetCurrentClockFreqs)]
+    #[symbol(number = 304, pointer = PFN_nvmlDeviceGetCurrentClockFreqs)]
     pub fn nvmlDeviceGetCurrentClockFreqs(
         device: nvmlDevice_t,
         currentClockFreqs: *mut nvmlDeviceCurrentClockFreqs_t,
@@ -2414,7 +2414,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 305, pointer = PFN_nvmlDeviceGetCurrentClocksEventReasons)]
+    #[symbol(number = 305, pointer = PFN_nvmlDeviceGetCurrentClocksEventReasons)]
     pub fn nvmlDeviceGetCurrentClocksEventReasons(
         device: nvmlDevice_t,
         clocksEventReasons: *mut c_ulonglong,
@@ -2424,7 +2424,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 306, pointer = PFN_nvmlDeviceGetDramEncryptionMode)]
+    #[symbol(number = 306, pointer = PFN_nvmlDeviceGetDramEncryptionMode)]
     pub fn nvmlDeviceGetDramEncryptionMode(
         device: nvmlDevice_t,
         current: *mut nvmlDramEncryptionInfo_t,
@@ -2435,7 +2435,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 307, pointer = PFN_nvmlDeviceGetDriverModel_v2)]
+    #[symbol(number = 307, pointer = PFN_nvmlDeviceGetDriverModel_v2)]
     pub fn nvmlDeviceGetDriverModel_v2(
         device: nvmlDevice_t,
         current: *mut nvmlDriverModel_t,
@@ -2446,7 +2446,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 308, pointer = PFN_nvmlDeviceGetFanControlPolicy_v2)]
+    #[symbol(number = 308, pointer = PFN_nvmlDeviceGetFanControlPolicy_v2)]
     pub fn nvmlDeviceGetFanControlPolicy_v2(
         device: nvmlDevice_t,
         fan: c_uint,
@@ -2457,7 +2457,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 309, pointer = PFN_nvmlDeviceGetFanSpeedRPM)]
+    #[symbol(number = 309, pointer = PFN_nvmlDeviceGetFanSpeedRPM)]
     pub fn nvmlDeviceGetFanSpeedRPM(device: nvmlDevice_t, fanSpeed: *mut nvmlFanSpeedInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.3. Deprecated since 13.0. It differs in the headers of 12.0, 12.1, 12.2,
@@ -2465,7 +2465,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 310, pointer = PFN_nvmlDeviceGetGpuFabricInfo)]
+    #[symbol(number = 310, pointer = PFN_nvmlDeviceGetGpuFabricInfo)]
     pub fn nvmlDeviceGetGpuFabricInfo(
         device: nvmlDevice_t,
         gpuFabricInfo: *mut nvmlGpuFabricInfo_t,
@@ -2475,7 +2475,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 312, pointer = PFN_nvmlDeviceGetGpuMaxPcieLinkGeneration)]
+    #[symbol(number = 312, pointer = PFN_nvmlDeviceGetGpuMaxPcieLinkGeneration)]
     pub fn nvmlDeviceGetGpuMaxPcieLinkGeneration(
         device: nvmlDevice_t,
         maxLinkGenDevice: *mut c_uint,
@@ -2485,14 +2485,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 313, pointer = PFN_nvmlDeviceGetHandleByUUIDV)]
+    #[symbol(number = 313, pointer = PFN_nvmlDeviceGetHandleByUUIDV)]
     pub fn nvmlDeviceGetHandleByUUIDV(uuid: *const nvmlUUID_t, device: *mut nvmlDevice_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 314, pointer = PFN_nvmlDeviceGetJpgUtilization)]
+    #[symbol(number = 314, pointer = PFN_nvmlDeviceGetJpgUtilization)]
     pub fn nvmlDeviceGetJpgUtilization(
         device: nvmlDevice_t,
         utilization: *mut c_uint,
@@ -2503,7 +2503,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 315, pointer = PFN_nvmlDeviceGetLastBBXFlushTime)]
+    #[symbol(number = 315, pointer = PFN_nvmlDeviceGetLastBBXFlushTime)]
     pub fn nvmlDeviceGetLastBBXFlushTime(
         device: nvmlDevice_t,
         timestamp: *mut c_ulonglong,
@@ -2514,7 +2514,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 316, pointer = PFN_nvmlDeviceGetMarginTemperature)]
+    #[symbol(number = 316, pointer = PFN_nvmlDeviceGetMarginTemperature)]
     pub fn nvmlDeviceGetMarginTemperature(
         device: nvmlDevice_t,
         marginTempInfo: *mut nvmlMarginTemperature_t,
@@ -2524,21 +2524,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 317, pointer = PFN_nvmlDeviceGetModuleId)]
+    #[symbol(number = 317, pointer = PFN_nvmlDeviceGetModuleId)]
     pub fn nvmlDeviceGetModuleId(device: nvmlDevice_t, moduleId: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 318, pointer = PFN_nvmlDeviceGetNumaNodeId)]
+    #[symbol(number = 318, pointer = PFN_nvmlDeviceGetNumaNodeId)]
     pub fn nvmlDeviceGetNumaNodeId(device: nvmlDevice_t, node: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 321, pointer = PFN_nvmlDeviceGetOfaUtilization)]
+    #[symbol(number = 321, pointer = PFN_nvmlDeviceGetOfaUtilization)]
     pub fn nvmlDeviceGetOfaUtilization(
         device: nvmlDevice_t,
         utilization: *mut c_uint,
@@ -2549,14 +2549,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 322, pointer = PFN_nvmlDeviceGetPciInfoExt)]
+    #[symbol(number = 322, pointer = PFN_nvmlDeviceGetPciInfoExt)]
     pub fn nvmlDeviceGetPciInfoExt(device: nvmlDevice_t, pci: *mut nvmlPciInfoExt_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 323, pointer = PFN_nvmlDeviceGetPerformanceModes)]
+    #[symbol(number = 323, pointer = PFN_nvmlDeviceGetPerformanceModes)]
     pub fn nvmlDeviceGetPerformanceModes(
         device: nvmlDevice_t,
         perfModes: *mut nvmlDevicePerfModes_t,
@@ -2566,14 +2566,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_MEMORY`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 324, pointer = PFN_nvmlDeviceGetPlatformInfo)]
+    #[symbol(number = 324, pointer = PFN_nvmlDeviceGetPlatformInfo)]
     pub fn nvmlDeviceGetPlatformInfo(device: nvmlDevice_t, platformInfo: *mut nvmlPlatformInfo_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 325, pointer = PFN_nvmlDeviceGetProcessesUtilizationInfo)]
+    #[symbol(number = 325, pointer = PFN_nvmlDeviceGetProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetProcessesUtilizationInfo(
         device: nvmlDevice_t,
         procesesUtilInfo: *mut nvmlProcessesUtilizationInfo_t,
@@ -2583,7 +2583,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 326, pointer = PFN_nvmlDeviceGetRunningProcessDetailList)]
+    #[symbol(number = 326, pointer = PFN_nvmlDeviceGetRunningProcessDetailList)]
     pub fn nvmlDeviceGetRunningProcessDetailList(
         device: nvmlDevice_t,
         plist: *mut nvmlProcessDetailList_t,
@@ -2593,7 +2593,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 327, pointer = PFN_nvmlDeviceGetSramEccErrorStatus)]
+    #[symbol(number = 327, pointer = PFN_nvmlDeviceGetSramEccErrorStatus)]
     pub fn nvmlDeviceGetSramEccErrorStatus(
         device: nvmlDevice_t,
         status: *mut nvmlEccSramErrorStatus_t,
@@ -2603,7 +2603,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 328, pointer = PFN_nvmlDeviceGetSupportedClocksEventReasons)]
+    #[symbol(number = 328, pointer = PFN_nvmlDeviceGetSupportedClocksEventReasons)]
     pub fn nvmlDeviceGetSupportedClocksEventReasons(
         device: nvmlDevice_t,
         supportedClocksEventReasons: *mut c_ulonglong,
@@ -2613,28 +2613,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 329, pointer = PFN_nvmlDeviceGetTemperatureV)]
+    #[symbol(number = 329, pointer = PFN_nvmlDeviceGetTemperatureV)]
     pub fn nvmlDeviceGetTemperatureV(device: nvmlDevice_t, temperature: *mut nvmlTemperature_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 342, pointer = PFN_nvmlDeviceSetClockOffsets)]
+    #[symbol(number = 342, pointer = PFN_nvmlDeviceSetClockOffsets)]
     pub fn nvmlDeviceSetClockOffsets(device: nvmlDevice_t, info: *mut nvmlClockOffset_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 343, pointer = PFN_nvmlDeviceSetConfComputeUnprotectedMemSize)]
+    #[symbol(number = 343, pointer = PFN_nvmlDeviceSetConfComputeUnprotectedMemSize)]
     pub fn nvmlDeviceSetConfComputeUnprotectedMemSize(device: nvmlDevice_t, sizeKiB: c_ulonglong) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 344, pointer = PFN_nvmlDeviceSetDramEncryptionMode)]
+    #[symbol(number = 344, pointer = PFN_nvmlDeviceSetDramEncryptionMode)]
     pub fn nvmlDeviceSetDramEncryptionMode(
         device: nvmlDevice_t,
         dramEncryption: *const nvmlDramEncryptionInfo_t,
@@ -2644,7 +2644,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 348, pointer = PFN_nvmlDeviceSetPowerManagementLimit_v2)]
+    #[symbol(number = 348, pointer = PFN_nvmlDeviceSetPowerManagementLimit_v2)]
     pub fn nvmlDeviceSetPowerManagementLimit_v2(
         device: nvmlDevice_t,
         powerValue: *mut nvmlPowerValue_v2_t,
@@ -2654,20 +2654,20 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 373, pointer = PFN_nvmlSystemGetConfComputeCapabilities)]
+    #[symbol(number = 373, pointer = PFN_nvmlSystemGetConfComputeCapabilities)]
     pub fn nvmlSystemGetConfComputeCapabilities(capabilities: *mut nvmlConfComputeSystemCaps_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
-    #[export(symbol = 374, pointer = PFN_nvmlSystemGetConfComputeGpusReadyState)]
+    #[symbol(number = 374, pointer = PFN_nvmlSystemGetConfComputeGpusReadyState)]
     pub fn nvmlSystemGetConfComputeGpusReadyState(isAcceptingWork: *mut c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 375, pointer = PFN_nvmlSystemGetConfComputeKeyRotationThresholdInfo)]
+    #[symbol(number = 375, pointer = PFN_nvmlSystemGetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemGetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeGetKeyRotationThresholdInfo_t,
     ) -> nvmlReturn_t;
@@ -2676,27 +2676,27 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 376, pointer = PFN_nvmlSystemGetConfComputeSettings)]
+    #[symbol(number = 376, pointer = PFN_nvmlSystemGetConfComputeSettings)]
     pub fn nvmlSystemGetConfComputeSettings(settings: *mut nvmlSystemConfComputeSettings_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 377, pointer = PFN_nvmlSystemGetConfComputeState)]
+    #[symbol(number = 377, pointer = PFN_nvmlSystemGetConfComputeState)]
     pub fn nvmlSystemGetConfComputeState(state: *mut nvmlConfComputeSystemState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
-    #[export(symbol = 381, pointer = PFN_nvmlSystemSetConfComputeGpusReadyState)]
+    #[symbol(number = 381, pointer = PFN_nvmlSystemSetConfComputeGpusReadyState)]
     pub fn nvmlSystemSetConfComputeGpusReadyState(isAcceptingWork: c_uint) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INVALID_STATE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 382, pointer = PFN_nvmlSystemSetConfComputeKeyRotationThresholdInfo)]
+    #[symbol(number = 382, pointer = PFN_nvmlSystemSetConfComputeKeyRotationThresholdInfo)]
     pub fn nvmlSystemSetConfComputeKeyRotationThresholdInfo(
         pKeyRotationThrInfo: *mut nvmlConfComputeSetKeyRotationThresholdInfo_t,
     ) -> nvmlReturn_t;
@@ -2705,7 +2705,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 390, pointer = PFN_nvmlDeviceGetAddressingMode)]
+    #[symbol(number = 390, pointer = PFN_nvmlDeviceGetAddressingMode)]
     pub fn nvmlDeviceGetAddressingMode(
         device: nvmlDevice_t,
         mode: *mut nvmlDeviceAddressingMode_t,
@@ -2715,21 +2715,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 392, pointer = PFN_nvmlDeviceGetHostname_v1)]
+    #[symbol(number = 392, pointer = PFN_nvmlDeviceGetHostname_v1)]
     pub fn nvmlDeviceGetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 394, pointer = PFN_nvmlDeviceGetPdi)]
+    #[symbol(number = 394, pointer = PFN_nvmlDeviceGetPdi)]
     pub fn nvmlDeviceGetPdi(device: nvmlDevice_t, pdi: *mut nvmlPdi_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 395, pointer = PFN_nvmlDeviceGetPowerMizerMode_v1)]
+    #[symbol(number = 395, pointer = PFN_nvmlDeviceGetPowerMizerMode_v1)]
     pub fn nvmlDeviceGetPowerMizerMode_v1(
         device: nvmlDevice_t,
         powerMizerMode: *mut nvmlDevicePowerMizerModes_v1_t,
@@ -2739,14 +2739,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 396, pointer = PFN_nvmlDeviceGetRepairStatus)]
+    #[symbol(number = 396, pointer = PFN_nvmlDeviceGetRepairStatus)]
     pub fn nvmlDeviceGetRepairStatus(device: nvmlDevice_t, repairStatus: *mut nvmlRepairStatus_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 397, pointer = PFN_nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)]
+    #[symbol(number = 397, pointer = PFN_nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)]
     pub fn nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts(
         device: nvmlDevice_t,
         errorCounts: *mut nvmlEccSramUniqueUncorrectedErrorCounts_t,
@@ -2756,14 +2756,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 399, pointer = PFN_nvmlDeviceSetHostname_v1)]
+    #[symbol(number = 399, pointer = PFN_nvmlDeviceSetHostname_v1)]
     pub fn nvmlDeviceSetHostname_v1(device: nvmlDevice_t, hostname: *mut nvmlHostname_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 400, pointer = PFN_nvmlDeviceSetPowerMizerMode_v1)]
+    #[symbol(number = 400, pointer = PFN_nvmlDeviceSetPowerMizerMode_v1)]
     pub fn nvmlDeviceSetPowerMizerMode_v1(
         device: nvmlDevice_t,
         powerMizerMode: *mut nvmlDevicePowerMizerModes_v1_t,
@@ -2773,7 +2773,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAccountingStats.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 401, pointer = PFN_nvmlDeviceGetAccountingStats_v2)]
+    #[symbol(number = 401, pointer = PFN_nvmlDeviceGetAccountingStats_v2)]
     pub fn nvmlDeviceGetAccountingStats_v2(
         device: nvmlDevice_t,
         stats: *mut nvmlAccountingStats_v2_t,
@@ -2783,7 +2783,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_READY`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 402, pointer = PFN_nvmlDeviceGetAdaptiveTgpModeInfo_v1)]
+    #[symbol(number = 402, pointer = PFN_nvmlDeviceGetAdaptiveTgpModeInfo_v1)]
     pub fn nvmlDeviceGetAdaptiveTgpModeInfo_v1(
         device: nvmlDevice_t,
         info: *mut nvmlAdaptiveTgpModeInfo_v1_t,
@@ -2793,14 +2793,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 403, pointer = PFN_nvmlDeviceGetBBXTimeData_v1)]
+    #[symbol(number = 403, pointer = PFN_nvmlDeviceGetBBXTimeData_v1)]
     pub fn nvmlDeviceGetBBXTimeData_v1(device: nvmlDevice_t, timeData: *mut nvmlBBXTimeData_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 404, pointer = PFN_nvmlDeviceGetBankRemapperStatus_v1)]
+    #[symbol(number = 404, pointer = PFN_nvmlDeviceGetBankRemapperStatus_v1)]
     pub fn nvmlDeviceGetBankRemapperStatus_v1(
         device: nvmlDevice_t,
         pBankRemapperStatus: *mut nvmlEccBankRemapperStatus_v1_t,
@@ -2810,7 +2810,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 405, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v4)]
+    #[symbol(number = 405, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v4)]
     pub fn nvmlDeviceGetGpuFabricInfo_v4(
         device: nvmlDevice_t,
         gpuFabricInfo: *mut nvmlGpuFabricInfo_v4_t,
@@ -2820,7 +2820,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 406, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v5)]
+    #[symbol(number = 406, pointer = PFN_nvmlDeviceGetGpuFabricInfo_v5)]
     pub fn nvmlDeviceGetGpuFabricInfo_v5(
         device: nvmlDevice_t,
         gpuFabricInfo: *mut nvmlGpuFabricInfo_v5_t,
@@ -2830,14 +2830,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 407, pointer = PFN_nvmlDeviceGetGpuUptime_v1)]
+    #[symbol(number = 407, pointer = PFN_nvmlDeviceGetGpuUptime_v1)]
     pub fn nvmlDeviceGetGpuUptime_v1(device: nvmlDevice_t, uptime: *mut nvmlGpuUptime_v1_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 408, pointer = PFN_nvmlDeviceGetMemoryLimits_v1)]
+    #[symbol(number = 408, pointer = PFN_nvmlDeviceGetMemoryLimits_v1)]
     pub fn nvmlDeviceGetMemoryLimits_v1(
         device: nvmlDevice_t,
         limits: *mut nvmlGetMemoryLimits_v1_t,
@@ -2847,7 +2847,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 413, pointer = PFN_nvmlDeviceGetRemappedRows_v2)]
+    #[symbol(number = 413, pointer = PFN_nvmlDeviceGetRemappedRows_v2)]
     pub fn nvmlDeviceGetRemappedRows_v2(
         device: nvmlDevice_t,
         info: *mut nvmlRemappedRowsInfo_v2_t,
@@ -2857,7 +2857,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlAffinity.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 414, pointer = PFN_nvmlDeviceGetUnrepairableMemoryFlag_v1)]
+    #[symbol(number = 414, pointer = PFN_nvmlDeviceGetUnrepairableMemoryFlag_v1)]
     pub fn nvmlDeviceGetUnrepairableMemoryFlag_v1(
         device: nvmlDevice_t,
         unrepairableMemoryStatus: *mut nvmlUnrepairableMemoryStatus_v1_t,
@@ -2867,7 +2867,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 418, pointer = PFN_nvmlDevicePerfMetricsGetSamples_v1)]
+    #[symbol(number = 418, pointer = PFN_nvmlDevicePerfMetricsGetSamples_v1)]
     pub fn nvmlDevicePerfMetricsGetSamples_v1(
         device: nvmlDevice_t,
         samples: *mut nvmlPerfMetricsSamples_v1_t,
@@ -2877,14 +2877,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 420, pointer = PFN_nvmlDeviceSetAdaptiveTgpMode_v1)]
+    #[symbol(number = 420, pointer = PFN_nvmlDeviceSetAdaptiveTgpMode_v1)]
     pub fn nvmlDeviceSetAdaptiveTgpMode_v1(device: nvmlDevice_t, mode: nvmlEnableState_t) -> nvmlReturn_t;
 
     /// Reading a device. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_OPERATING_SYSTEM`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 421, pointer = PFN_nvmlDeviceSetMemoryLimits_v1)]
+    #[symbol(number = 421, pointer = PFN_nvmlDeviceSetMemoryLimits_v1)]
     pub fn nvmlDeviceSetMemoryLimits_v1(
         device: nvmlDevice_t,
         limits: *mut nvmlSetMemoryLimits_v1_t,
@@ -2894,7 +2894,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 439, pointer = PFN_nvmlSystemGetConfComputeSettings_v2)]
+    #[symbol(number = 439, pointer = PFN_nvmlSystemGetConfComputeSettings_v2)]
     pub fn nvmlSystemGetConfComputeSettings_v2(settings: *mut nvmlSystemConfComputeSettings_v2_t) -> nvmlReturn_t;
 }
 
@@ -2903,91 +2903,91 @@ functions! {
     /// and never null.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlErrorReporting.html>
-    #[export(symbol = 216, pointer = PFN_nvmlErrorString, otherwise = name(result), then = unless_null(result))]
+    #[symbol(number = 216, pointer = PFN_nvmlErrorString, otherwise = name(result), then = unless_null(result))]
     pub fn nvmlErrorString(result: nvmlReturn_t) -> *const c_char;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceCount` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 221, pointer = PFN_nvmlGetExcludedDeviceCount)]
+    #[symbol(number = 221, pointer = PFN_nvmlGetExcludedDeviceCount)]
     pub fn nvmlGetExcludedDeviceCount(deviceCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlGetBlacklistDeviceInfoByIndex` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlExcludedGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 222, pointer = PFN_nvmlGetExcludedDeviceInfoByIndex)]
+    #[symbol(number = 222, pointer = PFN_nvmlGetExcludedDeviceInfoByIndex)]
     pub fn nvmlGetExcludedDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 239, pointer = PFN_nvmlInitWithFlags)]
+    #[symbol(number = 239, pointer = PFN_nvmlInitWithFlags)]
     pub fn nvmlInitWithFlags(flags: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8. The name `nvmlInit` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 240, pointer = PFN_nvmlInit_v2)]
+    #[symbol(number = 240, pointer = PFN_nvmlInit_v2)]
     pub fn nvmlInit_v2() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlInitializationAndCleanup.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 242, pointer = PFN_nvmlShutdown)]
+    #[symbol(number = 242, pointer = PFN_nvmlShutdown)]
     pub fn nvmlShutdown() -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 243, pointer = PFN_nvmlSystemGetCudaDriverVersion)]
+    #[symbol(number = 243, pointer = PFN_nvmlSystemGetCudaDriverVersion)]
     pub fn nvmlSystemGetCudaDriverVersion(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_LIBRARY_NOT_FOUND`], [`NVML_ERROR_FUNCTION_NOT_FOUND`]."]
-    #[export(symbol = 244, pointer = PFN_nvmlSystemGetCudaDriverVersion_v2)]
+    #[symbol(number = 244, pointer = PFN_nvmlSystemGetCudaDriverVersion_v2)]
     pub fn nvmlSystemGetCudaDriverVersion_v2(cudaDriverVersion: *mut c_int) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
-    #[export(symbol = 245, pointer = PFN_nvmlSystemGetDriverVersion)]
+    #[symbol(number = 245, pointer = PFN_nvmlSystemGetDriverVersion)]
     pub fn nvmlSystemGetDriverVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
-    #[export(symbol = 246, pointer = PFN_nvmlSystemGetHicVersion)]
+    #[symbol(number = 246, pointer = PFN_nvmlSystemGetHicVersion)]
     pub fn nvmlSystemGetHicVersion(hwbcCount: *mut c_uint, hwbcEntries: *mut nvmlHwbcEntry_t) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`]."]
-    #[export(symbol = 247, pointer = PFN_nvmlSystemGetNVMLVersion)]
+    #[symbol(number = 247, pointer = PFN_nvmlSystemGetNVMLVersion)]
     pub fn nvmlSystemGetNVMLVersion(version: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 248, pointer = PFN_nvmlSystemGetProcessName)]
+    #[symbol(number = 248, pointer = PFN_nvmlSystemGetProcessName)]
     pub fn nvmlSystemGetProcessName(pid: c_uint, name: *mut c_char, length: c_uint) -> nvmlReturn_t;
 
     /// Start-up, versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 249, pointer = PFN_nvmlSystemGetTopologyGpuSet)]
+    #[symbol(number = 249, pointer = PFN_nvmlSystemGetTopologyGpuSet)]
     pub fn nvmlSystemGetTopologyGpuSet(
         cpuNumber: c_uint,
         count: *mut c_uint,
@@ -2998,7 +2998,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 378, pointer = PFN_nvmlSystemGetDriverBranch)]
+    #[symbol(number = 378, pointer = PFN_nvmlSystemGetDriverBranch)]
     pub fn nvmlSystemGetDriverBranch(
         branchInfo: *mut nvmlSystemDriverBranchInfo_t,
         length: c_uint,
@@ -3008,7 +3008,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlSystemQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 438, pointer = PFN_nvmlSystemGetCPER_v1)]
+    #[symbol(number = 438, pointer = PFN_nvmlSystemGetCPER_v1)]
     pub fn nvmlSystemGetCPER_v1(cper: *mut nvmlGetCPER_v1_t) -> nvmlReturn_t;
 }
 
@@ -3017,14 +3017,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 250, pointer = PFN_nvmlUnitGetCount)]
+    #[symbol(number = 250, pointer = PFN_nvmlUnitGetCount)]
     pub fn nvmlUnitGetCount(unitCount: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 251, pointer = PFN_nvmlUnitGetDevices)]
+    #[symbol(number = 251, pointer = PFN_nvmlUnitGetDevices)]
     pub fn nvmlUnitGetDevices(
         unit: nvmlUnit_t,
         deviceCount: *mut c_uint,
@@ -3035,49 +3035,49 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 252, pointer = PFN_nvmlUnitGetFanSpeedInfo)]
+    #[symbol(number = 252, pointer = PFN_nvmlUnitGetFanSpeedInfo)]
     pub fn nvmlUnitGetFanSpeedInfo(unit: nvmlUnit_t, fanSpeeds: *mut nvmlUnitFanSpeeds_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 253, pointer = PFN_nvmlUnitGetHandleByIndex)]
+    #[symbol(number = 253, pointer = PFN_nvmlUnitGetHandleByIndex)]
     pub fn nvmlUnitGetHandleByIndex(index: c_uint, unit: *mut nvmlUnit_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 254, pointer = PFN_nvmlUnitGetLedState)]
+    #[symbol(number = 254, pointer = PFN_nvmlUnitGetLedState)]
     pub fn nvmlUnitGetLedState(unit: nvmlUnit_t, state: *mut nvmlLedState_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 255, pointer = PFN_nvmlUnitGetPsuInfo)]
+    #[symbol(number = 255, pointer = PFN_nvmlUnitGetPsuInfo)]
     pub fn nvmlUnitGetPsuInfo(unit: nvmlUnit_t, psu: *mut nvmlPSUInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 256, pointer = PFN_nvmlUnitGetTemperature)]
+    #[symbol(number = 256, pointer = PFN_nvmlUnitGetTemperature)]
     pub fn nvmlUnitGetTemperature(unit: nvmlUnit_t, type_: c_uint, temp: *mut c_uint) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 257, pointer = PFN_nvmlUnitGetUnitInfo)]
+    #[symbol(number = 257, pointer = PFN_nvmlUnitGetUnitInfo)]
     pub fn nvmlUnitGetUnitInfo(unit: nvmlUnit_t, info: *mut nvmlUnitInfo_t) -> nvmlReturn_t;
 
     /// Units. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUnitCommands.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 258, pointer = PFN_nvmlUnitSetLedState)]
+    #[symbol(number = 258, pointer = PFN_nvmlUnitSetLedState)]
     pub fn nvmlUnitSetLedState(unit: nvmlUnit_t, color: nvmlLedColor_t) -> nvmlReturn_t;
 }
 
@@ -3086,7 +3086,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 15, pointer = PFN_nvmlDeviceGetActiveVgpus)]
+    #[symbol(number = 15, pointer = PFN_nvmlDeviceGetActiveVgpus)]
     pub fn nvmlDeviceGetActiveVgpus(
         device: nvmlDevice_t,
         vgpuCount: *mut c_uint,
@@ -3097,7 +3097,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 40, pointer = PFN_nvmlDeviceGetCreatableVgpus)]
+    #[symbol(number = 40, pointer = PFN_nvmlDeviceGetCreatableVgpus)]
     pub fn nvmlDeviceGetCreatableVgpus(
         device: nvmlDevice_t,
         vgpuCount: *mut c_uint,
@@ -3108,7 +3108,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 80, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v2)]
+    #[symbol(number = 80, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v2)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v2(
         device: nvmlDevice_t,
         pGridLicensableFeatures: *mut nvmlGridLicensableFeatures_t,
@@ -3118,7 +3118,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 81, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v3)]
+    #[symbol(number = 81, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v3)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v3(
         device: nvmlDevice_t,
         pGridLicensableFeatures: *mut nvmlGridLicensableFeatures_t,
@@ -3128,7 +3128,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 82, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v4)]
+    #[symbol(number = 82, pointer = PFN_nvmlDeviceGetGridLicensableFeatures_v4)]
     pub fn nvmlDeviceGetGridLicensableFeatures_v4(
         device: nvmlDevice_t,
         pGridLicensableFeatures: *mut nvmlGridLicensableFeatures_t,
@@ -3138,14 +3138,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 91, pointer = PFN_nvmlDeviceGetHostVgpuMode)]
+    #[symbol(number = 91, pointer = PFN_nvmlDeviceGetHostVgpuMode)]
     pub fn nvmlDeviceGetHostVgpuMode(device: nvmlDevice_t, pHostVgpuMode: *mut nvmlHostVgpuMode_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 140, pointer = PFN_nvmlDeviceGetPgpuMetadataString)]
+    #[symbol(number = 140, pointer = PFN_nvmlDeviceGetPgpuMetadataString)]
     pub fn nvmlDeviceGetPgpuMetadataString(
         device: nvmlDevice_t,
         pgpuMetadata: *mut c_char,
@@ -3156,7 +3156,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 163, pointer = PFN_nvmlDeviceGetSupportedVgpus)]
+    #[symbol(number = 163, pointer = PFN_nvmlDeviceGetSupportedVgpus)]
     pub fn nvmlDeviceGetSupportedVgpus(
         device: nvmlDevice_t,
         vgpuCount: *mut c_uint,
@@ -3167,7 +3167,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 175, pointer = PFN_nvmlDeviceGetVgpuMetadata)]
+    #[symbol(number = 175, pointer = PFN_nvmlDeviceGetVgpuMetadata)]
     pub fn nvmlDeviceGetVgpuMetadata(
         device: nvmlDevice_t,
         pgpuMetadata: *mut nvmlVgpuPgpuMetadata_t,
@@ -3178,7 +3178,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 176, pointer = PFN_nvmlDeviceGetVgpuProcessUtilization)]
+    #[symbol(number = 176, pointer = PFN_nvmlDeviceGetVgpuProcessUtilization)]
     pub fn nvmlDeviceGetVgpuProcessUtilization(
         device: nvmlDevice_t,
         lastSeenTimeStamp: c_ulonglong,
@@ -3190,7 +3190,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 177, pointer = PFN_nvmlDeviceGetVgpuUtilization)]
+    #[symbol(number = 177, pointer = PFN_nvmlDeviceGetVgpuUtilization)]
     pub fn nvmlDeviceGetVgpuUtilization(
         device: nvmlDevice_t,
         lastSeenTimeStamp: c_ulonglong,
@@ -3203,7 +3203,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 179, pointer = PFN_nvmlDeviceGetVirtualizationMode)]
+    #[symbol(number = 179, pointer = PFN_nvmlDeviceGetVirtualizationMode)]
     pub fn nvmlDeviceGetVirtualizationMode(
         device: nvmlDevice_t,
         pVirtualMode: *mut nvmlGpuVirtualizationMode_t,
@@ -3213,7 +3213,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`]."]
-    #[export(symbol = 214, pointer = PFN_nvmlDeviceSetVirtualizationMode)]
+    #[symbol(number = 214, pointer = PFN_nvmlDeviceSetVirtualizationMode)]
     pub fn nvmlDeviceSetVirtualizationMode(
         device: nvmlDevice_t,
         virtualMode: nvmlGpuVirtualizationMode_t,
@@ -3223,7 +3223,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 223, pointer = PFN_nvmlGetVgpuCompatibility)]
+    #[symbol(number = 223, pointer = PFN_nvmlGetVgpuCompatibility)]
     pub fn nvmlGetVgpuCompatibility(
         vgpuMetadata: *mut nvmlVgpuMetadata_t,
         pgpuMetadata: *mut nvmlVgpuPgpuMetadata_t,
@@ -3234,28 +3234,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 224, pointer = PFN_nvmlGetVgpuVersion)]
+    #[symbol(number = 224, pointer = PFN_nvmlGetVgpuVersion)]
     pub fn nvmlGetVgpuVersion(supported: *mut nvmlVgpuVersion_t, current: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_INVALID_ARGUMENT`]."]
-    #[export(symbol = 241, pointer = PFN_nvmlSetVgpuVersion)]
+    #[symbol(number = 241, pointer = PFN_nvmlSetVgpuVersion)]
     pub fn nvmlSetVgpuVersion(vgpuVersion: *mut nvmlVgpuVersion_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 259, pointer = PFN_nvmlVgpuInstanceClearAccountingPids)]
+    #[symbol(number = 259, pointer = PFN_nvmlVgpuInstanceClearAccountingPids)]
     pub fn nvmlVgpuInstanceClearAccountingPids(vgpuInstance: nvmlVgpuInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 260, pointer = PFN_nvmlVgpuInstanceGetAccountingMode)]
+    #[symbol(number = 260, pointer = PFN_nvmlVgpuInstanceGetAccountingMode)]
     pub fn nvmlVgpuInstanceGetAccountingMode(
         vgpuInstance: nvmlVgpuInstance_t,
         mode: *mut nvmlEnableState_t,
@@ -3265,7 +3265,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 261, pointer = PFN_nvmlVgpuInstanceGetAccountingPids)]
+    #[symbol(number = 261, pointer = PFN_nvmlVgpuInstanceGetAccountingPids)]
     pub fn nvmlVgpuInstanceGetAccountingPids(
         vgpuInstance: nvmlVgpuInstance_t,
         count: *mut c_uint,
@@ -3276,7 +3276,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 262, pointer = PFN_nvmlVgpuInstanceGetAccountingStats)]
+    #[symbol(number = 262, pointer = PFN_nvmlVgpuInstanceGetAccountingStats)]
     pub fn nvmlVgpuInstanceGetAccountingStats(
         vgpuInstance: nvmlVgpuInstance_t,
         pid: c_uint,
@@ -3287,7 +3287,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 263, pointer = PFN_nvmlVgpuInstanceGetEccMode)]
+    #[symbol(number = 263, pointer = PFN_nvmlVgpuInstanceGetEccMode)]
     pub fn nvmlVgpuInstanceGetEccMode(
         vgpuInstance: nvmlVgpuInstance_t,
         eccMode: *mut nvmlEnableState_t,
@@ -3297,7 +3297,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 264, pointer = PFN_nvmlVgpuInstanceGetEncoderCapacity)]
+    #[symbol(number = 264, pointer = PFN_nvmlVgpuInstanceGetEncoderCapacity)]
     pub fn nvmlVgpuInstanceGetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
         encoderCapacity: *mut c_uint,
@@ -3307,7 +3307,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 265, pointer = PFN_nvmlVgpuInstanceGetEncoderSessions)]
+    #[symbol(number = 265, pointer = PFN_nvmlVgpuInstanceGetEncoderSessions)]
     pub fn nvmlVgpuInstanceGetEncoderSessions(
         vgpuInstance: nvmlVgpuInstance_t,
         sessionCount: *mut c_uint,
@@ -3318,7 +3318,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 266, pointer = PFN_nvmlVgpuInstanceGetEncoderStats)]
+    #[symbol(number = 266, pointer = PFN_nvmlVgpuInstanceGetEncoderStats)]
     pub fn nvmlVgpuInstanceGetEncoderStats(
         vgpuInstance: nvmlVgpuInstance_t,
         sessionCount: *mut c_uint,
@@ -3330,7 +3330,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 267, pointer = PFN_nvmlVgpuInstanceGetFBCSessions)]
+    #[symbol(number = 267, pointer = PFN_nvmlVgpuInstanceGetFBCSessions)]
     pub fn nvmlVgpuInstanceGetFBCSessions(
         vgpuInstance: nvmlVgpuInstance_t,
         sessionCount: *mut c_uint,
@@ -3341,7 +3341,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 268, pointer = PFN_nvmlVgpuInstanceGetFBCStats)]
+    #[symbol(number = 268, pointer = PFN_nvmlVgpuInstanceGetFBCStats)]
     pub fn nvmlVgpuInstanceGetFBCStats(
         vgpuInstance: nvmlVgpuInstance_t,
         fbcStats: *mut nvmlFBCStats_t,
@@ -3351,14 +3351,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 269, pointer = PFN_nvmlVgpuInstanceGetFbUsage)]
+    #[symbol(number = 269, pointer = PFN_nvmlVgpuInstanceGetFbUsage)]
     pub fn nvmlVgpuInstanceGetFbUsage(vgpuInstance: nvmlVgpuInstance_t, fbUsage: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 270, pointer = PFN_nvmlVgpuInstanceGetFrameRateLimit)]
+    #[symbol(number = 270, pointer = PFN_nvmlVgpuInstanceGetFrameRateLimit)]
     pub fn nvmlVgpuInstanceGetFrameRateLimit(
         vgpuInstance: nvmlVgpuInstance_t,
         frameRateLimit: *mut c_uint,
@@ -3368,7 +3368,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 271, pointer = PFN_nvmlVgpuInstanceGetGpuInstanceId)]
+    #[symbol(number = 271, pointer = PFN_nvmlVgpuInstanceGetGpuInstanceId)]
     pub fn nvmlVgpuInstanceGetGpuInstanceId(
         vgpuInstance: nvmlVgpuInstance_t,
         gpuInstanceId: *mut c_uint,
@@ -3378,7 +3378,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 272, pointer = PFN_nvmlVgpuInstanceGetGpuPciId)]
+    #[symbol(number = 272, pointer = PFN_nvmlVgpuInstanceGetGpuPciId)]
     pub fn nvmlVgpuInstanceGetGpuPciId(
         vgpuInstance: nvmlVgpuInstance_t,
         vgpuPciId: *mut c_char,
@@ -3389,7 +3389,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_DRIVER_NOT_LOADED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 274, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo_v2)]
+    #[symbol(number = 274, pointer = PFN_nvmlVgpuInstanceGetLicenseInfo_v2)]
     pub fn nvmlVgpuInstanceGetLicenseInfo_v2(
         vgpuInstance: nvmlVgpuInstance_t,
         licenseInfo: *mut nvmlVgpuLicenseInfo_t,
@@ -3399,7 +3399,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 275, pointer = PFN_nvmlVgpuInstanceGetLicenseStatus)]
+    #[symbol(number = 275, pointer = PFN_nvmlVgpuInstanceGetLicenseStatus)]
     pub fn nvmlVgpuInstanceGetLicenseStatus(
         vgpuInstance: nvmlVgpuInstance_t,
         licensed: *mut c_uint,
@@ -3409,7 +3409,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 276, pointer = PFN_nvmlVgpuInstanceGetMdevUUID)]
+    #[symbol(number = 276, pointer = PFN_nvmlVgpuInstanceGetMdevUUID)]
     pub fn nvmlVgpuInstanceGetMdevUUID(
         vgpuInstance: nvmlVgpuInstance_t,
         mdevUuid: *mut c_char,
@@ -3420,7 +3420,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 277, pointer = PFN_nvmlVgpuInstanceGetMetadata)]
+    #[symbol(number = 277, pointer = PFN_nvmlVgpuInstanceGetMetadata)]
     pub fn nvmlVgpuInstanceGetMetadata(
         vgpuInstance: nvmlVgpuInstance_t,
         vgpuMetadata: *mut nvmlVgpuMetadata_t,
@@ -3431,7 +3431,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 278, pointer = PFN_nvmlVgpuInstanceGetType)]
+    #[symbol(number = 278, pointer = PFN_nvmlVgpuInstanceGetType)]
     pub fn nvmlVgpuInstanceGetType(
         vgpuInstance: nvmlVgpuInstance_t,
         vgpuTypeId: *mut nvmlVgpuTypeId_t,
@@ -3441,7 +3441,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 279, pointer = PFN_nvmlVgpuInstanceGetUUID)]
+    #[symbol(number = 279, pointer = PFN_nvmlVgpuInstanceGetUUID)]
     pub fn nvmlVgpuInstanceGetUUID(
         vgpuInstance: nvmlVgpuInstance_t,
         uuid: *mut c_char,
@@ -3452,7 +3452,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 280, pointer = PFN_nvmlVgpuInstanceGetVmDriverVersion)]
+    #[symbol(number = 280, pointer = PFN_nvmlVgpuInstanceGetVmDriverVersion)]
     pub fn nvmlVgpuInstanceGetVmDriverVersion(
         vgpuInstance: nvmlVgpuInstance_t,
         version: *mut c_char,
@@ -3463,7 +3463,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 281, pointer = PFN_nvmlVgpuInstanceGetVmID)]
+    #[symbol(number = 281, pointer = PFN_nvmlVgpuInstanceGetVmID)]
     pub fn nvmlVgpuInstanceGetVmID(
         vgpuInstance: nvmlVgpuInstance_t,
         vmId: *mut c_char,
@@ -3475,7 +3475,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 282, pointer = PFN_nvmlVgpuInstanceSetEncoderCapacity)]
+    #[symbol(number = 282, pointer = PFN_nvmlVgpuInstanceSetEncoderCapacity)]
     pub fn nvmlVgpuInstanceSetEncoderCapacity(
         vgpuInstance: nvmlVgpuInstance_t,
         encoderCapacity: c_uint,
@@ -3485,7 +3485,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 283, pointer = PFN_nvmlVgpuTypeGetCapabilities)]
+    #[symbol(number = 283, pointer = PFN_nvmlVgpuTypeGetCapabilities)]
     pub fn nvmlVgpuTypeGetCapabilities(
         vgpuTypeId: nvmlVgpuTypeId_t,
         capability: nvmlVgpuCapability_t,
@@ -3496,7 +3496,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 284, pointer = PFN_nvmlVgpuTypeGetClass)]
+    #[symbol(number = 284, pointer = PFN_nvmlVgpuTypeGetClass)]
     pub fn nvmlVgpuTypeGetClass(
         vgpuTypeId: nvmlVgpuTypeId_t,
         vgpuTypeClass: *mut c_char,
@@ -3507,7 +3507,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 285, pointer = PFN_nvmlVgpuTypeGetDeviceID)]
+    #[symbol(number = 285, pointer = PFN_nvmlVgpuTypeGetDeviceID)]
     pub fn nvmlVgpuTypeGetDeviceID(
         vgpuTypeId: nvmlVgpuTypeId_t,
         deviceID: *mut c_ulonglong,
@@ -3518,7 +3518,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 286, pointer = PFN_nvmlVgpuTypeGetFrameRateLimit)]
+    #[symbol(number = 286, pointer = PFN_nvmlVgpuTypeGetFrameRateLimit)]
     pub fn nvmlVgpuTypeGetFrameRateLimit(
         vgpuTypeId: nvmlVgpuTypeId_t,
         frameRateLimit: *mut c_uint,
@@ -3528,14 +3528,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 287, pointer = PFN_nvmlVgpuTypeGetFramebufferSize)]
+    #[symbol(number = 287, pointer = PFN_nvmlVgpuTypeGetFramebufferSize)]
     pub fn nvmlVgpuTypeGetFramebufferSize(vgpuTypeId: nvmlVgpuTypeId_t, fbSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 288, pointer = PFN_nvmlVgpuTypeGetGpuInstanceProfileId)]
+    #[symbol(number = 288, pointer = PFN_nvmlVgpuTypeGetGpuInstanceProfileId)]
     pub fn nvmlVgpuTypeGetGpuInstanceProfileId(
         vgpuTypeId: nvmlVgpuTypeId_t,
         gpuInstanceProfileId: *mut c_uint,
@@ -3545,7 +3545,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 289, pointer = PFN_nvmlVgpuTypeGetLicense)]
+    #[symbol(number = 289, pointer = PFN_nvmlVgpuTypeGetLicense)]
     pub fn nvmlVgpuTypeGetLicense(
         vgpuTypeId: nvmlVgpuTypeId_t,
         vgpuTypeLicenseString: *mut c_char,
@@ -3556,7 +3556,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 290, pointer = PFN_nvmlVgpuTypeGetMaxInstances)]
+    #[symbol(number = 290, pointer = PFN_nvmlVgpuTypeGetMaxInstances)]
     pub fn nvmlVgpuTypeGetMaxInstances(
         device: nvmlDevice_t,
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3567,7 +3567,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 291, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerVm)]
+    #[symbol(number = 291, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerVm)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerVm(
         vgpuTypeId: nvmlVgpuTypeId_t,
         vgpuInstanceCountPerVm: *mut c_uint,
@@ -3577,7 +3577,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 292, pointer = PFN_nvmlVgpuTypeGetName)]
+    #[symbol(number = 292, pointer = PFN_nvmlVgpuTypeGetName)]
     pub fn nvmlVgpuTypeGetName(
         vgpuTypeId: nvmlVgpuTypeId_t,
         vgpuTypeName: *mut c_char,
@@ -3588,7 +3588,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 293, pointer = PFN_nvmlVgpuTypeGetNumDisplayHeads)]
+    #[symbol(number = 293, pointer = PFN_nvmlVgpuTypeGetNumDisplayHeads)]
     pub fn nvmlVgpuTypeGetNumDisplayHeads(
         vgpuTypeId: nvmlVgpuTypeId_t,
         numDisplayHeads: *mut c_uint,
@@ -3598,7 +3598,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 294, pointer = PFN_nvmlVgpuTypeGetResolution)]
+    #[symbol(number = 294, pointer = PFN_nvmlVgpuTypeGetResolution)]
     pub fn nvmlVgpuTypeGetResolution(
         vgpuTypeId: nvmlVgpuTypeId_t,
         displayIndex: c_uint,
@@ -3610,7 +3610,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 330, pointer = PFN_nvmlDeviceGetVgpuCapabilities)]
+    #[symbol(number = 330, pointer = PFN_nvmlDeviceGetVgpuCapabilities)]
     pub fn nvmlDeviceGetVgpuCapabilities(
         device: nvmlDevice_t,
         capability: nvmlDeviceVgpuCapability_t,
@@ -3621,7 +3621,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 331, pointer = PFN_nvmlDeviceGetVgpuHeterogeneousMode)]
+    #[symbol(number = 331, pointer = PFN_nvmlDeviceGetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceGetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
         pHeterogeneousMode: *mut nvmlVgpuHeterogeneousMode_t,
@@ -3631,7 +3631,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 332, pointer = PFN_nvmlDeviceGetVgpuInstancesUtilizationInfo)]
+    #[symbol(number = 332, pointer = PFN_nvmlDeviceGetVgpuInstancesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuInstancesUtilizationInfo(
         device: nvmlDevice_t,
         vgpuUtilInfo: *mut nvmlVgpuInstancesUtilizationInfo_t,
@@ -3641,7 +3641,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlUtil.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 333, pointer = PFN_nvmlDeviceGetVgpuProcessesUtilizationInfo)]
+    #[symbol(number = 333, pointer = PFN_nvmlDeviceGetVgpuProcessesUtilizationInfo)]
     pub fn nvmlDeviceGetVgpuProcessesUtilizationInfo(
         device: nvmlDevice_t,
         vgpuProcUtilInfo: *mut nvmlVgpuProcessesUtilizationInfo_t,
@@ -3651,7 +3651,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 334, pointer = PFN_nvmlDeviceGetVgpuSchedulerCapabilities)]
+    #[symbol(number = 334, pointer = PFN_nvmlDeviceGetVgpuSchedulerCapabilities)]
     pub fn nvmlDeviceGetVgpuSchedulerCapabilities(
         device: nvmlDevice_t,
         pCapabilities: *mut nvmlVgpuSchedulerCapabilities_t,
@@ -3661,7 +3661,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 335, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog)]
+    #[symbol(number = 335, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog)]
     pub fn nvmlDeviceGetVgpuSchedulerLog(
         device: nvmlDevice_t,
         pSchedulerLog: *mut nvmlVgpuSchedulerLog_t,
@@ -3671,7 +3671,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 336, pointer = PFN_nvmlDeviceGetVgpuSchedulerState)]
+    #[symbol(number = 336, pointer = PFN_nvmlDeviceGetVgpuSchedulerState)]
     pub fn nvmlDeviceGetVgpuSchedulerState(
         device: nvmlDevice_t,
         pSchedulerState: *mut nvmlVgpuSchedulerGetState_t,
@@ -3681,7 +3681,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 337, pointer = PFN_nvmlDeviceGetVgpuTypeCreatablePlacements)]
+    #[symbol(number = 337, pointer = PFN_nvmlDeviceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlDeviceGetVgpuTypeCreatablePlacements(
         device: nvmlDevice_t,
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3692,7 +3692,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 338, pointer = PFN_nvmlDeviceGetVgpuTypeSupportedPlacements)]
+    #[symbol(number = 338, pointer = PFN_nvmlDeviceGetVgpuTypeSupportedPlacements)]
     pub fn nvmlDeviceGetVgpuTypeSupportedPlacements(
         device: nvmlDevice_t,
         vgpuTypeId: nvmlVgpuTypeId_t,
@@ -3703,7 +3703,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 349, pointer = PFN_nvmlDeviceSetVgpuCapabilities)]
+    #[symbol(number = 349, pointer = PFN_nvmlDeviceSetVgpuCapabilities)]
     pub fn nvmlDeviceSetVgpuCapabilities(
         device: nvmlDevice_t,
         capability: nvmlDeviceVgpuCapability_t,
@@ -3714,7 +3714,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 350, pointer = PFN_nvmlDeviceSetVgpuHeterogeneousMode)]
+    #[symbol(number = 350, pointer = PFN_nvmlDeviceSetVgpuHeterogeneousMode)]
     pub fn nvmlDeviceSetVgpuHeterogeneousMode(
         device: nvmlDevice_t,
         pHeterogeneousMode: *const nvmlVgpuHeterogeneousMode_t,
@@ -3724,7 +3724,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpuMigration.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 351, pointer = PFN_nvmlDeviceSetVgpuSchedulerState)]
+    #[symbol(number = 351, pointer = PFN_nvmlDeviceSetVgpuSchedulerState)]
     pub fn nvmlDeviceSetVgpuSchedulerState(
         device: nvmlDevice_t,
         pSchedulerState: *mut nvmlVgpuSchedulerSetState_t,
@@ -3734,7 +3734,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 356, pointer = PFN_nvmlGetVgpuDriverCapabilities)]
+    #[symbol(number = 356, pointer = PFN_nvmlGetVgpuDriverCapabilities)]
     pub fn nvmlGetVgpuDriverCapabilities(
         capability: nvmlVgpuDriverCapability_t,
         capResult: *mut c_uint,
@@ -3744,7 +3744,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 361, pointer = PFN_nvmlGpuInstanceGetActiveVgpus)]
+    #[symbol(number = 361, pointer = PFN_nvmlGpuInstanceGetActiveVgpus)]
     pub fn nvmlGpuInstanceGetActiveVgpus(
         gpuInstance: nvmlGpuInstance_t,
         pVgpuInstanceInfo: *mut nvmlActiveVgpuInstanceInfo_t,
@@ -3754,7 +3754,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 363, pointer = PFN_nvmlGpuInstanceGetCreatableVgpus)]
+    #[symbol(number = 363, pointer = PFN_nvmlGpuInstanceGetCreatableVgpus)]
     pub fn nvmlGpuInstanceGetCreatableVgpus(
         gpuInstance: nvmlGpuInstance_t,
         pVgpus: *mut nvmlVgpuTypeIdInfo_t,
@@ -3764,7 +3764,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 364, pointer = PFN_nvmlGpuInstanceGetVgpuHeterogeneousMode)]
+    #[symbol(number = 364, pointer = PFN_nvmlGpuInstanceGetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceGetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
         pHeterogeneousMode: *mut nvmlVgpuHeterogeneousMode_t,
@@ -3774,7 +3774,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 365, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog)]
+    #[symbol(number = 365, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog(
         gpuInstance: nvmlGpuInstance_t,
         pSchedulerLogInfo: *mut nvmlVgpuSchedulerLogInfo_t,
@@ -3784,7 +3784,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 366, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState)]
+    #[symbol(number = 366, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
         pSchedulerStateInfo: *mut nvmlVgpuSchedulerStateInfo_t,
@@ -3794,7 +3794,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_INSUFFICIENT_SIZE`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 367, pointer = PFN_nvmlGpuInstanceGetVgpuTypeCreatablePlacements)]
+    #[symbol(number = 367, pointer = PFN_nvmlGpuInstanceGetVgpuTypeCreatablePlacements)]
     pub fn nvmlGpuInstanceGetVgpuTypeCreatablePlacements(
         gpuInstance: nvmlGpuInstance_t,
         pCreatablePlacementInfo: *mut nvmlVgpuCreatablePlacementInfo_t,
@@ -3804,7 +3804,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_IN_USE`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 368, pointer = PFN_nvmlGpuInstanceSetVgpuHeterogeneousMode)]
+    #[symbol(number = 368, pointer = PFN_nvmlGpuInstanceSetVgpuHeterogeneousMode)]
     pub fn nvmlGpuInstanceSetVgpuHeterogeneousMode(
         gpuInstance: nvmlGpuInstance_t,
         pHeterogeneousMode: *const nvmlVgpuHeterogeneousMode_t,
@@ -3814,7 +3814,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 369, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState)]
+    #[symbol(number = 369, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState(
         gpuInstance: nvmlGpuInstance_t,
         pScheduler: *mut nvmlVgpuSchedulerState_t,
@@ -3824,7 +3824,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 384, pointer = PFN_nvmlVgpuInstanceGetPlacementId)]
+    #[symbol(number = 384, pointer = PFN_nvmlVgpuInstanceGetPlacementId)]
     pub fn nvmlVgpuInstanceGetPlacementId(
         vgpuInstance: nvmlVgpuInstance_t,
         pPlacement: *mut nvmlVgpuPlacementId_t,
@@ -3834,7 +3834,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_FOUND`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 385, pointer = PFN_nvmlVgpuInstanceGetRuntimeStateSize)]
+    #[symbol(number = 385, pointer = PFN_nvmlVgpuInstanceGetRuntimeStateSize)]
     pub fn nvmlVgpuInstanceGetRuntimeStateSize(
         vgpuInstance: nvmlVgpuInstance_t,
         pState: *mut nvmlVgpuRuntimeState_t,
@@ -3844,7 +3844,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 386, pointer = PFN_nvmlVgpuTypeGetBAR1Info)]
+    #[symbol(number = 386, pointer = PFN_nvmlVgpuTypeGetBAR1Info)]
     pub fn nvmlVgpuTypeGetBAR1Info(
         vgpuTypeId: nvmlVgpuTypeId_t,
         bar1Info: *mut nvmlVgpuTypeBar1Info_t,
@@ -3854,7 +3854,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 387, pointer = PFN_nvmlVgpuTypeGetFbReservation)]
+    #[symbol(number = 387, pointer = PFN_nvmlVgpuTypeGetFbReservation)]
     pub fn nvmlVgpuTypeGetFbReservation(
         vgpuTypeId: nvmlVgpuTypeId_t,
         fbReservation: *mut c_ulonglong,
@@ -3864,21 +3864,21 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 388, pointer = PFN_nvmlVgpuTypeGetGspHeapSize)]
+    #[symbol(number = 388, pointer = PFN_nvmlVgpuTypeGetGspHeapSize)]
     pub fn nvmlVgpuTypeGetGspHeapSize(vgpuTypeId: nvmlVgpuTypeId_t, gspHeapSize: *mut c_ulonglong) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_ARGUMENT_VERSION_MISMATCH`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 389, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerGpuInstance)]
+    #[symbol(number = 389, pointer = PFN_nvmlVgpuTypeGetMaxInstancesPerGpuInstance)]
     pub fn nvmlVgpuTypeGetMaxInstancesPerGpuInstance(pMaxInstance: *mut nvmlVgpuTypeMaxInstance_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 415, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog_v2)]
+    #[symbol(number = 415, pointer = PFN_nvmlDeviceGetVgpuSchedulerLog_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerLog_v2(
         device: nvmlDevice_t,
         pSchedulerLogInfo: *mut nvmlVgpuSchedulerLogInfo_v2_t,
@@ -3888,7 +3888,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 416, pointer = PFN_nvmlDeviceGetVgpuSchedulerState_v2)]
+    #[symbol(number = 416, pointer = PFN_nvmlDeviceGetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceGetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
         pSchedulerStateInfo: *mut nvmlVgpuSchedulerStateInfo_v2_t,
@@ -3898,7 +3898,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 425, pointer = PFN_nvmlDeviceSetVgpuSchedulerState_v2)]
+    #[symbol(number = 425, pointer = PFN_nvmlDeviceSetVgpuSchedulerState_v2)]
     pub fn nvmlDeviceSetVgpuSchedulerState_v2(
         device: nvmlDevice_t,
         pSchedulerState: *mut nvmlVgpuSchedulerState_v2_t,
@@ -3908,14 +3908,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVirtualGpuQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_NO_PERMISSION`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 427, pointer = PFN_nvmlDeviceVgpuForceGspUnload)]
+    #[symbol(number = 427, pointer = PFN_nvmlDeviceVgpuForceGspUnload)]
     pub fn nvmlDeviceVgpuForceGspUnload(device: nvmlDevice_t) -> nvmlReturn_t;
 
     /// Virtual GPUs. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 435, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog_v2)]
+    #[symbol(number = 435, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerLog_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerLog_v2(
         gpuInstance: nvmlGpuInstance_t,
         pSchedulerLogInfo: *mut nvmlVgpuSchedulerLogInfo_v2_t,
@@ -3925,7 +3925,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 436, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState_v2)]
+    #[symbol(number = 436, pointer = PFN_nvmlGpuInstanceGetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceGetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,
         pSchedulerStateInfo: *mut nvmlVgpuSchedulerStateInfo_v2_t,
@@ -3935,7 +3935,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlVgpu.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_RESET_REQUIRED`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_UNKNOWN`]."]
-    #[export(symbol = 437, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState_v2)]
+    #[symbol(number = 437, pointer = PFN_nvmlGpuInstanceSetVgpuSchedulerState_v2)]
     pub fn nvmlGpuInstanceSetVgpuSchedulerState_v2(
         gpuInstance: nvmlGpuInstance_t,
         pSchedulerState: *mut nvmlVgpuSchedulerState_v2_t,

@@ -2,98 +2,98 @@
 
 use super::*;
 
-/// C's name for the export `nvmlInit_v2`.
+/// C's name for the symbol `nvmlInit_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlInit_v2 as nvmlInit;
 
-/// C's name for the export `nvmlDeviceGetPciInfo_v3`.
+/// C's name for the symbol `nvmlDeviceGetPciInfo_v3`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetPciInfo_v3 as nvmlDeviceGetPciInfo;
 
-/// C's name for the export `nvmlDeviceGetCount_v2`.
+/// C's name for the symbol `nvmlDeviceGetCount_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetCount_v2 as nvmlDeviceGetCount;
 
-/// C's name for the export `nvmlDeviceGetHandleByIndex_v2`.
+/// C's name for the symbol `nvmlDeviceGetHandleByIndex_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetHandleByIndex_v2 as nvmlDeviceGetHandleByIndex;
 
-/// C's name for the export `nvmlDeviceGetHandleByPciBusId_v2`.
+/// C's name for the symbol `nvmlDeviceGetHandleByPciBusId_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetHandleByPciBusId_v2 as nvmlDeviceGetHandleByPciBusId;
 
-/// C's name for the export `nvmlDeviceGetNvLinkRemotePciInfo_v2`.
+/// C's name for the symbol `nvmlDeviceGetNvLinkRemotePciInfo_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetNvLinkRemotePciInfo_v2 as nvmlDeviceGetNvLinkRemotePciInfo;
 
-/// C's name for the export `nvmlDeviceRemoveGpu_v2`.
+/// C's name for the symbol `nvmlDeviceRemoveGpu_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceRemoveGpu_v2 as nvmlDeviceRemoveGpu;
 
-/// C's name for the export `nvmlDeviceGetGridLicensableFeatures_v4`.
+/// C's name for the symbol `nvmlDeviceGetGridLicensableFeatures_v4`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetGridLicensableFeatures_v4 as nvmlDeviceGetGridLicensableFeatures;
 
-/// C's name for the export `nvmlEventSetWait_v2`.
+/// C's name for the symbol `nvmlEventSetWait_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlEventSetWait_v2 as nvmlEventSetWait;
 
-/// C's name for the export `nvmlDeviceGetAttributes_v2`.
+/// C's name for the symbol `nvmlDeviceGetAttributes_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetAttributes_v2 as nvmlDeviceGetAttributes;
 
-/// C's name for the export `nvmlComputeInstanceGetInfo_v2`.
+/// C's name for the symbol `nvmlComputeInstanceGetInfo_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlComputeInstanceGetInfo_v2 as nvmlComputeInstanceGetInfo;
 
-/// C's name for the export `nvmlDeviceGetComputeRunningProcesses_v3`.
+/// C's name for the symbol `nvmlDeviceGetComputeRunningProcesses_v3`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetComputeRunningProcesses_v3 as nvmlDeviceGetComputeRunningProcesses;
 
-/// C's name for the export `nvmlDeviceGetGraphicsRunningProcesses_v3`.
+/// C's name for the symbol `nvmlDeviceGetGraphicsRunningProcesses_v3`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetGraphicsRunningProcesses_v3 as nvmlDeviceGetGraphicsRunningProcesses;
 
-/// C's name for the export `nvmlDeviceGetMPSComputeRunningProcesses_v3`.
+/// C's name for the symbol `nvmlDeviceGetMPSComputeRunningProcesses_v3`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetMPSComputeRunningProcesses_v3 as nvmlDeviceGetMPSComputeRunningProcesses;
 
-/// C's name for the export `nvmlGetExcludedDeviceCount`.
+/// C's name for the symbol `nvmlGetExcludedDeviceCount`.
 ///
 #[doc(inline)]
 pub use super::nvmlGetExcludedDeviceCount as nvmlGetBlacklistDeviceCount;
 
-/// C's name for the export `nvmlGetExcludedDeviceInfoByIndex`.
+/// C's name for the symbol `nvmlGetExcludedDeviceInfoByIndex`.
 ///
 #[doc(inline)]
 pub use super::nvmlGetExcludedDeviceInfoByIndex as nvmlGetBlacklistDeviceInfoByIndex;
 
-/// C's name for the export `nvmlDeviceGetGpuInstancePossiblePlacements_v2`.
+/// C's name for the symbol `nvmlDeviceGetGpuInstancePossiblePlacements_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlDeviceGetGpuInstancePossiblePlacements_v2 as nvmlDeviceGetGpuInstancePossiblePlacements;
 
-/// C's name for the export `nvmlVgpuInstanceGetLicenseInfo_v2`.
+/// C's name for the symbol `nvmlVgpuInstanceGetLicenseInfo_v2`.
 ///
 #[doc(inline)]
 pub use super::nvmlVgpuInstanceGetLicenseInfo_v2 as nvmlVgpuInstanceGetLicenseInfo;
 
 forwarders! {
-    /// Calls the export [`legacy::nvmlDeviceGetDriverModel`]. Since CUDA 11.8.
+    /// Calls the symbol [`legacy::nvmlDeviceGetDriverModel`]. Since CUDA 11.8.
     ///
     /// Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_UNINITIALIZED`],
     /// [`NVML_ERROR_INVALID_ARGUMENT`], [`NVML_ERROR_NOT_SUPPORTED`], [`NVML_ERROR_GPU_IS_LOST`],

@@ -7,8 +7,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlComputeInstanceDestroy = 0,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlComputeInstanceGetInfo`, and not what C now means by this
-        /// name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlComputeInstanceGetInfo`, and not what C now means by
+        /// this name.
         #[since(major = 11, minor = 8)]
         nvmlComputeInstanceGetInfo = 1,
         /// Since CUDA 11.8.
@@ -62,7 +62,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetArchitecture = 18,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetAttributes`, and not what C now means by this
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetAttributes`, and not what C now means by this
         /// name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetAttributes = 19,
@@ -105,8 +105,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetComputeMode = 32,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetComputeRunningProcesses`, and not what C now means
-        /// by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetComputeRunningProcesses`, and not what C now
+        /// means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetComputeRunningProcesses = 33,
         /// Since CUDA 11.8.
@@ -115,7 +115,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetComputeRunningProcesses_v3 = 35,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetCount`, and not what C now means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetCount`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetCount = 36,
         /// Since CUDA 11.8.
@@ -163,7 +163,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetDisplayMode = 51,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetDriverModel`, and not what C now means by this
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetDriverModel`, and not what C now means by this
         /// name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetDriverModel = 52,
@@ -215,8 +215,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGpuInstanceId = 68,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetGpuInstancePossiblePlacements`, and not what C now
-        /// means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetGpuInstancePossiblePlacements`, and not what C
+        /// now means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGpuInstancePossiblePlacements = 69,
         /// Since CUDA 11.8.
@@ -237,7 +237,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGpuOperationMode = 75,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetGraphicsRunningProcesses`, and not what C now
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetGraphicsRunningProcesses`, and not what C now
         /// means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGraphicsRunningProcesses = 76,
@@ -247,8 +247,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGraphicsRunningProcesses_v3 = 78,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetGridLicensableFeatures`, and not what C now means
-        /// by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetGridLicensableFeatures`, and not what C now
+        /// means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGridLicensableFeatures = 79,
         /// Since CUDA 11.8.
@@ -266,14 +266,14 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetGspFirmwareVersion = 84,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetHandleByIndex`, and not what C now means by this
-        /// name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetHandleByIndex`, and not what C now means by
+        /// this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetHandleByIndex = 85,
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetHandleByIndex_v2 = 86,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetHandleByPciBusId`, and not what C now means by
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetHandleByPciBusId`, and not what C now means by
         /// this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetHandleByPciBusId = 87,
@@ -304,7 +304,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetIrqNum = 96,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetMPSComputeRunningProcesses`, and not what C now
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetMPSComputeRunningProcesses`, and not what C now
         /// means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetMPSComputeRunningProcesses = 97,
@@ -386,8 +386,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetNvLinkRemoteDeviceType = 123,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetNvLinkRemotePciInfo`, and not what C now means by
-        /// this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetNvLinkRemotePciInfo`, and not what C now means
+        /// by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetNvLinkRemotePciInfo = 124,
         /// Since CUDA 11.8.
@@ -408,7 +408,8 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetP2PStatus = 130,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceGetPciInfo`, and not what C now means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceGetPciInfo`, and not what C now means by this
+        /// name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceGetPciInfo = 131,
         /// Since CUDA 11.8.
@@ -570,7 +571,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlDeviceRegisterEvents = 184,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlDeviceRemoveGpu`, and not what C now means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlDeviceRemoveGpu`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         nvmlDeviceRemoveGpu = 185,
         /// Since CUDA 11.8.
@@ -672,7 +673,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlEventSetFree = 218,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlEventSetWait`, and not what C now means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlEventSetWait`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         nvmlEventSetWait = 219,
         /// Since CUDA 11.8.
@@ -729,7 +730,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlGpuInstanceGetInfo = 237,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlInit`, and not what C now means by this name.
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlInit`, and not what C now means by this name.
         #[since(major = 11, minor = 8)]
         nvmlInit = 238,
         /// Since CUDA 11.8.
@@ -834,7 +835,7 @@ symbols! {
         /// Since CUDA 11.8.
         #[since(major = 11, minor = 8)]
         nvmlVgpuInstanceGetGpuPciId = 272,
-        /// Since CUDA 11.8. It is the export `legacy::nvmlVgpuInstanceGetLicenseInfo`, and not what C now means by
+        /// Since CUDA 11.8. It is the symbol of `legacy::nvmlVgpuInstanceGetLicenseInfo`, and not what C now means by
         /// this name.
         #[since(major = 11, minor = 8)]
         nvmlVgpuInstanceGetLicenseInfo = 273,

@@ -113,7 +113,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/deploy/nvml-api/latest/api/group__nvmlDeviceQueries.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVML_SUCCESS`], [`NVML_ERROR_NOT_SUPPORTED`]."]
-    #[export(symbol = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = 12..=u8::MAX)]
+    #[symbol(number = 311, pointer = PFN_nvmlDeviceGetGpuFabricInfoV, majors = 12..=u8::MAX)]
     pub fn nvmlDeviceGetGpuFabricInfoV(
         device: nvmlDevice_t,
         gpuFabricInfo: *mut nvmlGpuFabricInfoV_t,

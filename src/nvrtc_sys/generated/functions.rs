@@ -7,7 +7,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`]."]
-    #[export(symbol = 26, pointer = PFN_nvrtcGetBundledHeadersInfo)]
+    #[symbol(number = 26, pointer = PFN_nvrtcGetBundledHeadersInfo)]
     pub fn nvrtcGetBundledHeadersInfo(
         info: *mut nvrtcBundledHeadersInfo,
         errorLog: *mut *const c_char,
@@ -17,7 +17,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`], [`NVRTC_ERROR_BUSY`]."]
-    #[export(symbol = 29, pointer = PFN_nvrtcInstallBundledHeaders)]
+    #[symbol(number = 29, pointer = PFN_nvrtcInstallBundledHeaders)]
     pub fn nvrtcInstallBundledHeaders(
         installPath: *const c_char,
         flags: c_uint,
@@ -28,7 +28,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`]."]
-    #[export(symbol = 30, pointer = PFN_nvrtcRemoveBundledHeaders)]
+    #[symbol(number = 30, pointer = PFN_nvrtcRemoveBundledHeaders)]
     pub fn nvrtcRemoveBundledHeaders(installPath: *const c_char, errorLog: *mut *const c_char) -> nvrtcResult;
 }
 
@@ -37,14 +37,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION`]."]
-    #[export(symbol = 0, pointer = PFN_nvrtcAddNameExpression)]
+    #[symbol(number = 0, pointer = PFN_nvrtcAddNameExpression)]
     pub fn nvrtcAddNameExpression(prog: nvrtcProgram, name_expression: *const c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_OUT_OF_MEMORY`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_OPTION`], [`NVRTC_ERROR_COMPILATION`], [`NVRTC_ERROR_BUILTIN_OPERATION_FAILURE`], [`NVRTC_ERROR_TIME_FILE_WRITE_FAILED`], [`NVRTC_ERROR_CANCELLED`]."]
-    #[export(symbol = 1, pointer = PFN_nvrtcCompileProgram)]
+    #[symbol(number = 1, pointer = PFN_nvrtcCompileProgram)]
     pub fn nvrtcCompileProgram(
         prog: nvrtcProgram,
         numOptions: c_int,
@@ -55,7 +55,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_OUT_OF_MEMORY`], [`NVRTC_ERROR_PROGRAM_CREATION_FAILURE`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 2, pointer = PFN_nvrtcCreateProgram)]
+    #[symbol(number = 2, pointer = PFN_nvrtcCreateProgram)]
     pub fn nvrtcCreateProgram(
         prog: *mut nvrtcProgram,
         src: *const c_char,
@@ -69,28 +69,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 3, pointer = PFN_nvrtcDestroyProgram)]
+    #[symbol(number = 3, pointer = PFN_nvrtcDestroyProgram)]
     pub fn nvrtcDestroyProgram(prog: *mut nvrtcProgram) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 4, pointer = PFN_nvrtcGetCUBIN)]
+    #[symbol(number = 4, pointer = PFN_nvrtcGetCUBIN)]
     pub fn nvrtcGetCUBIN(prog: nvrtcProgram, cubin: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 5, pointer = PFN_nvrtcGetCUBINSize)]
+    #[symbol(number = 5, pointer = PFN_nvrtcGetCUBINSize)]
     pub fn nvrtcGetCUBINSize(prog: nvrtcProgram, cubinSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID`]."]
-    #[export(symbol = 7, pointer = PFN_nvrtcGetLoweredName)]
+    #[symbol(number = 7, pointer = PFN_nvrtcGetLoweredName)]
     pub fn nvrtcGetLoweredName(
         prog: nvrtcProgram,
         name_expression: *const c_char,
@@ -102,7 +102,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 8, pointer = PFN_nvrtcGetNVVM)]
+    #[symbol(number = 8, pointer = PFN_nvrtcGetNVVM)]
     pub fn nvrtcGetNVVM(prog: nvrtcProgram, nvvm: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8. Deprecated since 12.9. Retired: the last release that is known to have it is
@@ -110,70 +110,70 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 9, pointer = PFN_nvrtcGetNVVMSize)]
+    #[symbol(number = 9, pointer = PFN_nvrtcGetNVVMSize)]
     pub fn nvrtcGetNVVMSize(prog: nvrtcProgram, nvvmSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 11, pointer = PFN_nvrtcGetPTX)]
+    #[symbol(number = 11, pointer = PFN_nvrtcGetPTX)]
     pub fn nvrtcGetPTX(prog: nvrtcProgram, ptx: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 12, pointer = PFN_nvrtcGetPTXSize)]
+    #[symbol(number = 12, pointer = PFN_nvrtcGetPTXSize)]
     pub fn nvrtcGetPTXSize(prog: nvrtcProgram, ptxSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 13, pointer = PFN_nvrtcGetProgramLog)]
+    #[symbol(number = 13, pointer = PFN_nvrtcGetProgramLog)]
     pub fn nvrtcGetProgramLog(prog: nvrtcProgram, log: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 14, pointer = PFN_nvrtcGetProgramLogSize)]
+    #[symbol(number = 14, pointer = PFN_nvrtcGetProgramLogSize)]
     pub fn nvrtcGetProgramLogSize(prog: nvrtcProgram, logSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 17, pointer = PFN_nvrtcGetLTOIR)]
+    #[symbol(number = 17, pointer = PFN_nvrtcGetLTOIR)]
     pub fn nvrtcGetLTOIR(prog: nvrtcProgram, LTOIR: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 18, pointer = PFN_nvrtcGetLTOIRSize)]
+    #[symbol(number = 18, pointer = PFN_nvrtcGetLTOIRSize)]
     pub fn nvrtcGetLTOIRSize(prog: nvrtcProgram, LTOIRSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 19, pointer = PFN_nvrtcGetOptiXIR)]
+    #[symbol(number = 19, pointer = PFN_nvrtcGetOptiXIR)]
     pub fn nvrtcGetOptiXIR(prog: nvrtcProgram, optixir: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 20, pointer = PFN_nvrtcGetOptiXIRSize)]
+    #[symbol(number = 20, pointer = PFN_nvrtcGetOptiXIRSize)]
     pub fn nvrtcGetOptiXIRSize(prog: nvrtcProgram, optixirSizeRet: *mut usize) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 24, pointer = PFN_nvrtcSetFlowCallback)]
+    #[symbol(number = 24, pointer = PFN_nvrtcSetFlowCallback)]
     pub fn nvrtcSetFlowCallback(
         prog: nvrtcProgram,
         callback: Option<unsafe extern "system" fn(*mut c_void, *mut c_void) -> c_int>,
@@ -184,14 +184,14 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 27, pointer = PFN_nvrtcGetTileIR)]
+    #[symbol(number = 27, pointer = PFN_nvrtcGetTileIR)]
     pub fn nvrtcGetTileIR(prog: nvrtcProgram, TileIR: *mut c_char) -> nvrtcResult;
 
     /// Compiling. Since NVRTC 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 28, pointer = PFN_nvrtcGetTileIRSize)]
+    #[symbol(number = 28, pointer = PFN_nvrtcGetTileIRSize)]
     pub fn nvrtcGetTileIRSize(prog: nvrtcProgram, TileIRSizeRet: *mut usize) -> nvrtcResult;
 }
 
@@ -200,28 +200,28 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED`], [`NVRTC_ERROR_PCH_CREATE`], [`NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED`], [`NVRTC_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 21, pointer = PFN_nvrtcGetPCHCreateStatus)]
+    #[symbol(number = 21, pointer = PFN_nvrtcGetPCHCreateStatus)]
     pub fn nvrtcGetPCHCreateStatus(prog: nvrtcProgram) -> nvrtcResult;
 
     /// Precompiled headers. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 22, pointer = PFN_nvrtcGetPCHHeapSize)]
+    #[symbol(number = 22, pointer = PFN_nvrtcGetPCHHeapSize)]
     pub fn nvrtcGetPCHHeapSize(ret: *mut usize) -> nvrtcResult;
 
     /// Precompiled headers. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_PROGRAM`], [`NVRTC_ERROR_INVALID_INPUT`], [`NVRTC_ERROR_PCH_CREATE_HEAP_EXHAUSTED`]."]
-    #[export(symbol = 23, pointer = PFN_nvrtcGetPCHHeapSizeRequired)]
+    #[symbol(number = 23, pointer = PFN_nvrtcGetPCHHeapSizeRequired)]
     pub fn nvrtcGetPCHHeapSizeRequired(prog: nvrtcProgram, size: *mut usize) -> nvrtcResult;
 
     /// Precompiled headers. Since NVRTC 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`]."]
-    #[export(symbol = 25, pointer = PFN_nvrtcSetPCHHeapSize)]
+    #[symbol(number = 25, pointer = PFN_nvrtcSetPCHHeapSize)]
     pub fn nvrtcSetPCHHeapSize(size: usize) -> nvrtcResult;
 }
 
@@ -230,27 +230,27 @@ functions! {
     /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
-    #[export(symbol = 6, pointer = PFN_nvrtcGetErrorString, otherwise = name(result), then = unless_null(result))]
+    #[symbol(number = 6, pointer = PFN_nvrtcGetErrorString, otherwise = name(result), then = unless_null(result))]
     pub fn nvrtcGetErrorString(result: nvrtcResult) -> *const c_char;
 
     /// Versions and errors. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 10, pointer = PFN_nvrtcGetNumSupportedArchs)]
+    #[symbol(number = 10, pointer = PFN_nvrtcGetNumSupportedArchs)]
     pub fn nvrtcGetNumSupportedArchs(numArchs: *mut c_int) -> nvrtcResult;
 
     /// Versions and errors. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 15, pointer = PFN_nvrtcGetSupportedArchs)]
+    #[symbol(number = 15, pointer = PFN_nvrtcGetSupportedArchs)]
     pub fn nvrtcGetSupportedArchs(supportedArchs: *mut c_int) -> nvrtcResult;
 
     /// Versions and errors. Since NVRTC 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/nvrtc/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVRTC_SUCCESS`], [`NVRTC_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 16, pointer = PFN_nvrtcVersion)]
+    #[symbol(number = 16, pointer = PFN_nvrtcVersion)]
     pub fn nvrtcVersion(major: *mut c_int, minor: *mut c_int) -> nvrtcResult;
 }

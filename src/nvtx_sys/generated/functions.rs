@@ -7,59 +7,59 @@ functions! {
     /// it returns null.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainCreateA>
-    #[export(symbol = 0, pointer = PFN_nvtxDomainCreateA, otherwise = null())]
+    #[symbol(number = 0, pointer = PFN_nvtxDomainCreateA, otherwise = null())]
     pub fn nvtxDomainCreateA(name: *const c_char) -> nvtxDomainHandle_t;
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it returns null.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainCreateW>
-    #[export(symbol = 1, pointer = PFN_nvtxDomainCreateW, otherwise = null())]
+    #[symbol(number = 1, pointer = PFN_nvtxDomainCreateW, otherwise = null())]
     pub fn nvtxDomainCreateW(name: *const wchar_t) -> nvtxDomainHandle_t;
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainDestroy>
-    #[export(symbol = 2, pointer = PFN_nvtxDomainDestroy, otherwise = nothing())]
+    #[symbol(number = 2, pointer = PFN_nvtxDomainDestroy, otherwise = nothing())]
     pub fn nvtxDomainDestroy(domain: nvtxDomainHandle_t);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxDomainMarkEx>
-    #[export(symbol = 3, pointer = PFN_nvtxDomainMarkEx, otherwise = nothing())]
+    #[symbol(number = 3, pointer = PFN_nvtxDomainMarkEx, otherwise = nothing())]
     pub fn nvtxDomainMarkEx(domain: nvtxDomainHandle_t, eventAttrib: *const nvtxEventAttributes_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxDomainNameCategory` calls it. If it cannot be
     /// called, it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainNameCategoryA>
-    #[export(symbol = 4, pointer = PFN_nvtxDomainNameCategoryA, otherwise = nothing())]
+    #[symbol(number = 4, pointer = PFN_nvtxDomainNameCategoryA, otherwise = nothing())]
     pub fn nvtxDomainNameCategoryA(domain: nvtxDomainHandle_t, category: u32, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainNameCategoryW>
-    #[export(symbol = 5, pointer = PFN_nvtxDomainNameCategoryW, otherwise = nothing())]
+    #[symbol(number = 5, pointer = PFN_nvtxDomainNameCategoryW, otherwise = nothing())]
     pub fn nvtxDomainNameCategoryW(domain: nvtxDomainHandle_t, category: u32, name: *const wchar_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxDomainRegisterString` calls it. If it cannot be
     /// called, it returns null.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainRegisterStringA>
-    #[export(symbol = 10, pointer = PFN_nvtxDomainRegisterStringA, otherwise = null())]
+    #[symbol(number = 10, pointer = PFN_nvtxDomainRegisterStringA, otherwise = null())]
     pub fn nvtxDomainRegisterStringA(domain: nvtxDomainHandle_t, string: *const c_char) -> nvtxStringHandle_t;
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it returns null.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxDomainRegisterStringW>
-    #[export(symbol = 11, pointer = PFN_nvtxDomainRegisterStringW, otherwise = null())]
+    #[symbol(number = 11, pointer = PFN_nvtxDomainRegisterStringW, otherwise = null())]
     pub fn nvtxDomainRegisterStringW(domain: nvtxDomainHandle_t, string: *const wchar_t) -> nvtxStringHandle_t;
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it returns null.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxDomainResourceCreate>
-    #[export(symbol = 12, pointer = PFN_nvtxDomainResourceCreate, otherwise = null())]
+    #[symbol(number = 12, pointer = PFN_nvtxDomainResourceCreate, otherwise = null())]
     pub fn nvtxDomainResourceCreate(
         domain: nvtxDomainHandle_t,
         attribs: *mut nvtxResourceAttributes_t,
@@ -69,26 +69,26 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxDomainResourceDestroy>
-    #[export(symbol = 13, pointer = PFN_nvtxDomainResourceDestroy, otherwise = nothing())]
+    #[symbol(number = 13, pointer = PFN_nvtxDomainResourceDestroy, otherwise = nothing())]
     pub fn nvtxDomainResourceDestroy(resource: nvtxResourceHandle_t);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxInitialize>
-    #[export(symbol = 14, pointer = PFN_nvtxInitialize, otherwise = nothing())]
+    #[symbol(number = 14, pointer = PFN_nvtxInitialize, otherwise = nothing())]
     pub fn nvtxInitialize(reserved: *const c_void);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxNameCategory` calls it. If it cannot be called,
     /// it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxNameCategoryA>
-    #[export(symbol = 18, pointer = PFN_nvtxNameCategoryA, otherwise = nothing())]
+    #[symbol(number = 18, pointer = PFN_nvtxNameCategoryA, otherwise = nothing())]
     pub fn nvtxNameCategoryA(category: u32, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://nvidia.github.io/NVTX/doxygen/nv_tools_ext_8h.html#:~:text=nvtxNameCategoryW>
-    #[export(symbol = 19, pointer = PFN_nvtxNameCategoryW, otherwise = nothing())]
+    #[symbol(number = 19, pointer = PFN_nvtxNameCategoryW, otherwise = nothing())]
     pub fn nvtxNameCategoryW(category: u32, name: *const wchar_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxNameClDevice` calls it. If it cannot be called,
@@ -96,14 +96,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClDeviceA>
-    #[export(symbol = 24, pointer = PFN_nvtxNameClDeviceA, otherwise = nothing())]
+    #[symbol(number = 24, pointer = PFN_nvtxNameClDeviceA, otherwise = nothing())]
     pub fn nvtxNameClDeviceA(device: cl_device_id, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClDeviceW>
-    #[export(symbol = 25, pointer = PFN_nvtxNameClDeviceW, otherwise = nothing())]
+    #[symbol(number = 25, pointer = PFN_nvtxNameClDeviceW, otherwise = nothing())]
     pub fn nvtxNameClDeviceW(device: cl_device_id, name: *const wchar_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxNameCuDevice` calls it. If it cannot be called,
@@ -111,14 +111,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuDeviceA>
-    #[export(symbol = 36, pointer = PFN_nvtxNameCuDeviceA, otherwise = nothing())]
+    #[symbol(number = 36, pointer = PFN_nvtxNameCuDeviceA, otherwise = nothing())]
     pub fn nvtxNameCuDeviceA(device: CUdevice, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuDeviceW>
-    #[export(symbol = 37, pointer = PFN_nvtxNameCuDeviceW, otherwise = nothing())]
+    #[symbol(number = 37, pointer = PFN_nvtxNameCuDeviceW, otherwise = nothing())]
     pub fn nvtxNameCuDeviceW(device: CUdevice, name: *const wchar_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxNameCudaDevice` calls it. If it cannot be
@@ -126,14 +126,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaDeviceA>
-    #[export(symbol = 42, pointer = PFN_nvtxNameCudaDeviceA, otherwise = nothing())]
+    #[symbol(number = 42, pointer = PFN_nvtxNameCudaDeviceA, otherwise = nothing())]
     pub fn nvtxNameCudaDeviceA(device: c_int, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaDeviceW>
-    #[export(symbol = 43, pointer = PFN_nvtxNameCudaDeviceW, otherwise = nothing())]
+    #[symbol(number = 43, pointer = PFN_nvtxNameCudaDeviceW, otherwise = nothing())]
     pub fn nvtxNameCudaDeviceW(device: c_int, name: *const wchar_t);
 
     /// Domains, names and strings. Since CUDA 11.8. The name `nvtxNameOsThread` calls it. If it cannot be called,
@@ -141,14 +141,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameOsThreadA>
-    #[export(symbol = 48, pointer = PFN_nvtxNameOsThreadA, otherwise = nothing())]
+    #[symbol(number = 48, pointer = PFN_nvtxNameOsThreadA, otherwise = nothing())]
     pub fn nvtxNameOsThreadA(threadId: u32, name: *const c_char);
 
     /// Domains, names and strings. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameOsThreadW>
-    #[export(symbol = 49, pointer = PFN_nvtxNameOsThreadW, otherwise = nothing())]
+    #[symbol(number = 49, pointer = PFN_nvtxNameOsThreadW, otherwise = nothing())]
     pub fn nvtxNameOsThreadW(threadId: u32, name: *const wchar_t);
 }
 
@@ -157,28 +157,28 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxDomainRangeEnd>
-    #[export(symbol = 6, pointer = PFN_nvtxDomainRangeEnd, otherwise = nothing())]
+    #[symbol(number = 6, pointer = PFN_nvtxDomainRangeEnd, otherwise = nothing())]
     pub fn nvtxDomainRangeEnd(domain: nvtxDomainHandle_t, id: nvtxRangeId_t);
 
     /// Marks and ranges. Since CUDA 11.8.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxDomainRangePop>
-    #[export(symbol = 7, pointer = PFN_nvtxDomainRangePop)]
+    #[symbol(number = 7, pointer = PFN_nvtxDomainRangePop)]
     pub fn nvtxDomainRangePop(domain: nvtxDomainHandle_t) -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxDomainRangePushEx>
-    #[export(symbol = 8, pointer = PFN_nvtxDomainRangePushEx)]
+    #[symbol(number = 8, pointer = PFN_nvtxDomainRangePushEx)]
     pub fn nvtxDomainRangePushEx(domain: nvtxDomainHandle_t, eventAttrib: *const nvtxEventAttributes_t) -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it returns zero.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxDomainRangeStartEx>
-    #[export(symbol = 9, pointer = PFN_nvtxDomainRangeStartEx, otherwise = zero())]
+    #[symbol(number = 9, pointer = PFN_nvtxDomainRangeStartEx, otherwise = zero())]
     pub fn nvtxDomainRangeStartEx(
         domain: nvtxDomainHandle_t,
         eventAttrib: *const nvtxEventAttributes_t,
@@ -188,56 +188,56 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxMarkA>
-    #[export(symbol = 15, pointer = PFN_nvtxMarkA, otherwise = nothing())]
+    #[symbol(number = 15, pointer = PFN_nvtxMarkA, otherwise = nothing())]
     pub fn nvtxMarkA(message: *const c_char);
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxMarkEx>
-    #[export(symbol = 16, pointer = PFN_nvtxMarkEx, otherwise = nothing())]
+    #[symbol(number = 16, pointer = PFN_nvtxMarkEx, otherwise = nothing())]
     pub fn nvtxMarkEx(eventAttrib: *const nvtxEventAttributes_t);
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxMarkW>
-    #[export(symbol = 17, pointer = PFN_nvtxMarkW, otherwise = nothing())]
+    #[symbol(number = 17, pointer = PFN_nvtxMarkW, otherwise = nothing())]
     pub fn nvtxMarkW(message: *const wchar_t);
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangeEnd>
-    #[export(symbol = 50, pointer = PFN_nvtxRangeEnd, otherwise = nothing())]
+    #[symbol(number = 50, pointer = PFN_nvtxRangeEnd, otherwise = nothing())]
     pub fn nvtxRangeEnd(id: nvtxRangeId_t);
 
     /// Marks and ranges. Since CUDA 11.8.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangePop>
-    #[export(symbol = 51, pointer = PFN_nvtxRangePop)]
+    #[symbol(number = 51, pointer = PFN_nvtxRangePop)]
     pub fn nvtxRangePop() -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8. The name `nvtxRangePush` calls it.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangePushA>
-    #[export(symbol = 52, pointer = PFN_nvtxRangePushA)]
+    #[symbol(number = 52, pointer = PFN_nvtxRangePushA)]
     pub fn nvtxRangePushA(message: *const c_char) -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangePushEx>
-    #[export(symbol = 53, pointer = PFN_nvtxRangePushEx)]
+    #[symbol(number = 53, pointer = PFN_nvtxRangePushEx)]
     pub fn nvtxRangePushEx(eventAttrib: *const nvtxEventAttributes_t) -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangePushW>
-    #[export(symbol = 54, pointer = PFN_nvtxRangePushW)]
+    #[symbol(number = 54, pointer = PFN_nvtxRangePushW)]
     pub fn nvtxRangePushW(message: *const wchar_t) -> c_int;
 
     /// Marks and ranges. Since CUDA 11.8. The name `nvtxRangeStart` calls it. If it cannot be called, it returns
@@ -245,21 +245,21 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangeStartA>
-    #[export(symbol = 55, pointer = PFN_nvtxRangeStartA, otherwise = zero())]
+    #[symbol(number = 55, pointer = PFN_nvtxRangeStartA, otherwise = zero())]
     pub fn nvtxRangeStartA(message: *const c_char) -> nvtxRangeId_t;
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it returns zero.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangeStartEx>
-    #[export(symbol = 56, pointer = PFN_nvtxRangeStartEx, otherwise = zero())]
+    #[symbol(number = 56, pointer = PFN_nvtxRangeStartEx, otherwise = zero())]
     pub fn nvtxRangeStartEx(eventAttrib: *const nvtxEventAttributes_t) -> nvtxRangeId_t;
 
     /// Marks and ranges. Since CUDA 11.8. If it cannot be called, it returns zero.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___m_a_r_k_e_r_s___a_n_d___r_a_n_g_e_s.html#:~:text=nvtxRangeStartW>
-    #[export(symbol = 57, pointer = PFN_nvtxRangeStartW, otherwise = zero())]
+    #[symbol(number = 57, pointer = PFN_nvtxRangeStartW, otherwise = zero())]
     pub fn nvtxRangeStartW(message: *const wchar_t) -> nvtxRangeId_t;
 }
 
@@ -269,14 +269,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClCommandQueueA>
-    #[export(symbol = 20, pointer = PFN_nvtxNameClCommandQueueA, otherwise = nothing())]
+    #[symbol(number = 20, pointer = PFN_nvtxNameClCommandQueueA, otherwise = nothing())]
     pub fn nvtxNameClCommandQueueA(command_queue: cl_command_queue, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClCommandQueueW>
-    #[export(symbol = 21, pointer = PFN_nvtxNameClCommandQueueW, otherwise = nothing())]
+    #[symbol(number = 21, pointer = PFN_nvtxNameClCommandQueueW, otherwise = nothing())]
     pub fn nvtxNameClCommandQueueW(command_queue: cl_command_queue, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameClContext` calls it. If it
@@ -284,14 +284,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClContextA>
-    #[export(symbol = 22, pointer = PFN_nvtxNameClContextA, otherwise = nothing())]
+    #[symbol(number = 22, pointer = PFN_nvtxNameClContextA, otherwise = nothing())]
     pub fn nvtxNameClContextA(context: cl_context, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClContextW>
-    #[export(symbol = 23, pointer = PFN_nvtxNameClContextW, otherwise = nothing())]
+    #[symbol(number = 23, pointer = PFN_nvtxNameClContextW, otherwise = nothing())]
     pub fn nvtxNameClContextW(context: cl_context, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameClEvent` calls it. If it cannot
@@ -299,14 +299,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClEventA>
-    #[export(symbol = 26, pointer = PFN_nvtxNameClEventA, otherwise = nothing())]
+    #[symbol(number = 26, pointer = PFN_nvtxNameClEventA, otherwise = nothing())]
     pub fn nvtxNameClEventA(evnt: cl_event, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClEventW>
-    #[export(symbol = 27, pointer = PFN_nvtxNameClEventW, otherwise = nothing())]
+    #[symbol(number = 27, pointer = PFN_nvtxNameClEventW, otherwise = nothing())]
     pub fn nvtxNameClEventW(evnt: cl_event, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameClMemObject` calls it. If it
@@ -314,14 +314,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClMemObjectA>
-    #[export(symbol = 28, pointer = PFN_nvtxNameClMemObjectA, otherwise = nothing())]
+    #[symbol(number = 28, pointer = PFN_nvtxNameClMemObjectA, otherwise = nothing())]
     pub fn nvtxNameClMemObjectA(memobj: cl_mem, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClMemObjectW>
-    #[export(symbol = 29, pointer = PFN_nvtxNameClMemObjectW, otherwise = nothing())]
+    #[symbol(number = 29, pointer = PFN_nvtxNameClMemObjectW, otherwise = nothing())]
     pub fn nvtxNameClMemObjectW(memobj: cl_mem, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameClProgram` calls it. If it
@@ -329,14 +329,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClProgramA>
-    #[export(symbol = 30, pointer = PFN_nvtxNameClProgramA, otherwise = nothing())]
+    #[symbol(number = 30, pointer = PFN_nvtxNameClProgramA, otherwise = nothing())]
     pub fn nvtxNameClProgramA(program: cl_program, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClProgramW>
-    #[export(symbol = 31, pointer = PFN_nvtxNameClProgramW, otherwise = nothing())]
+    #[symbol(number = 31, pointer = PFN_nvtxNameClProgramW, otherwise = nothing())]
     pub fn nvtxNameClProgramW(program: cl_program, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameClSampler` calls it. If it
@@ -344,14 +344,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClSamplerA>
-    #[export(symbol = 32, pointer = PFN_nvtxNameClSamplerA, otherwise = nothing())]
+    #[symbol(number = 32, pointer = PFN_nvtxNameClSamplerA, otherwise = nothing())]
     pub fn nvtxNameClSamplerA(sampler: cl_sampler, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameClSamplerW>
-    #[export(symbol = 33, pointer = PFN_nvtxNameClSamplerW, otherwise = nothing())]
+    #[symbol(number = 33, pointer = PFN_nvtxNameClSamplerW, otherwise = nothing())]
     pub fn nvtxNameClSamplerW(sampler: cl_sampler, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameCuContext` calls it. If it
@@ -359,14 +359,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuContextA>
-    #[export(symbol = 34, pointer = PFN_nvtxNameCuContextA, otherwise = nothing())]
+    #[symbol(number = 34, pointer = PFN_nvtxNameCuContextA, otherwise = nothing())]
     pub fn nvtxNameCuContextA(context: CUcontext, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuContextW>
-    #[export(symbol = 35, pointer = PFN_nvtxNameCuContextW, otherwise = nothing())]
+    #[symbol(number = 35, pointer = PFN_nvtxNameCuContextW, otherwise = nothing())]
     pub fn nvtxNameCuContextW(context: CUcontext, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameCuEvent` calls it. If it cannot
@@ -374,14 +374,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuEventA>
-    #[export(symbol = 38, pointer = PFN_nvtxNameCuEventA, otherwise = nothing())]
+    #[symbol(number = 38, pointer = PFN_nvtxNameCuEventA, otherwise = nothing())]
     pub fn nvtxNameCuEventA(event: CUevent, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuEventW>
-    #[export(symbol = 39, pointer = PFN_nvtxNameCuEventW, otherwise = nothing())]
+    #[symbol(number = 39, pointer = PFN_nvtxNameCuEventW, otherwise = nothing())]
     pub fn nvtxNameCuEventW(event: CUevent, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameCuStream` calls it. If it cannot
@@ -389,14 +389,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuStreamA>
-    #[export(symbol = 40, pointer = PFN_nvtxNameCuStreamA, otherwise = nothing())]
+    #[symbol(number = 40, pointer = PFN_nvtxNameCuStreamA, otherwise = nothing())]
     pub fn nvtxNameCuStreamA(stream: CUstream, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCuStreamW>
-    #[export(symbol = 41, pointer = PFN_nvtxNameCuStreamW, otherwise = nothing())]
+    #[symbol(number = 41, pointer = PFN_nvtxNameCuStreamW, otherwise = nothing())]
     pub fn nvtxNameCuStreamW(stream: CUstream, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameCudaEvent` calls it. If it
@@ -404,14 +404,14 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaEventA>
-    #[export(symbol = 44, pointer = PFN_nvtxNameCudaEventA, otherwise = nothing())]
+    #[symbol(number = 44, pointer = PFN_nvtxNameCudaEventA, otherwise = nothing())]
     pub fn nvtxNameCudaEventA(event: cudaEvent_t, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaEventW>
-    #[export(symbol = 45, pointer = PFN_nvtxNameCudaEventW, otherwise = nothing())]
+    #[symbol(number = 45, pointer = PFN_nvtxNameCudaEventW, otherwise = nothing())]
     pub fn nvtxNameCudaEventW(event: cudaEvent_t, name: *const wchar_t);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. The name `nvtxNameCudaStream` calls it. If it
@@ -419,13 +419,13 @@ functions! {
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaStreamA>
-    #[export(symbol = 46, pointer = PFN_nvtxNameCudaStreamA, otherwise = nothing())]
+    #[symbol(number = 46, pointer = PFN_nvtxNameCudaStreamA, otherwise = nothing())]
     pub fn nvtxNameCudaStreamA(stream: cudaStream_t, name: *const c_char);
 
     /// Naming the objects of CUDA and OpenCL. Since CUDA 11.8. If it cannot be called, it does nothing.
     ///
     /// Manual:
     /// <https://nvidia.github.io/NVTX/doxygen/group___r_e_s_o_u_r_c_e___n_a_m_i_n_g.html#:~:text=nvtxNameCudaStreamW>
-    #[export(symbol = 47, pointer = PFN_nvtxNameCudaStreamW, otherwise = nothing())]
+    #[symbol(number = 47, pointer = PFN_nvtxNameCudaStreamW, otherwise = nothing())]
     pub fn nvtxNameCudaStreamW(stream: cudaStream_t, name: *const wchar_t);
 }

@@ -2,112 +2,112 @@
 
 use super::*;
 
-/// C's name for the export `nvtxMarkA`.
+/// C's name for the symbol `nvtxMarkA`.
 ///
 #[doc(inline)]
 pub use super::nvtxMarkA as nvtxMark;
 
-/// C's name for the export `nvtxRangeStartA`.
+/// C's name for the symbol `nvtxRangeStartA`.
 ///
 #[doc(inline)]
 pub use super::nvtxRangeStartA as nvtxRangeStart;
 
-/// C's name for the export `nvtxRangePushA`.
+/// C's name for the symbol `nvtxRangePushA`.
 ///
 #[doc(inline)]
 pub use super::nvtxRangePushA as nvtxRangePush;
 
-/// C's name for the export `nvtxNameCategoryA`.
+/// C's name for the symbol `nvtxNameCategoryA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCategoryA as nvtxNameCategory;
 
-/// C's name for the export `nvtxNameOsThreadA`.
+/// C's name for the symbol `nvtxNameOsThreadA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameOsThreadA as nvtxNameOsThread;
 
-/// C's name for the export `nvtxDomainCreateA`.
+/// C's name for the symbol `nvtxDomainCreateA`.
 ///
 #[doc(inline)]
 pub use super::nvtxDomainCreateA as nvtxDomainCreate;
 
-/// C's name for the export `nvtxDomainRegisterStringA`.
+/// C's name for the symbol `nvtxDomainRegisterStringA`.
 ///
 #[doc(inline)]
 pub use super::nvtxDomainRegisterStringA as nvtxDomainRegisterString;
 
-/// C's name for the export `nvtxDomainNameCategoryA`.
+/// C's name for the symbol `nvtxDomainNameCategoryA`.
 ///
 #[doc(inline)]
 pub use super::nvtxDomainNameCategoryA as nvtxDomainNameCategory;
 
-/// C's name for the export `nvtxNameCuDeviceA`.
+/// C's name for the symbol `nvtxNameCuDeviceA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCuDeviceA as nvtxNameCuDevice;
 
-/// C's name for the export `nvtxNameCuContextA`.
+/// C's name for the symbol `nvtxNameCuContextA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCuContextA as nvtxNameCuContext;
 
-/// C's name for the export `nvtxNameCuStreamA`.
+/// C's name for the symbol `nvtxNameCuStreamA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCuStreamA as nvtxNameCuStream;
 
-/// C's name for the export `nvtxNameCuEventA`.
+/// C's name for the symbol `nvtxNameCuEventA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCuEventA as nvtxNameCuEvent;
 
-/// C's name for the export `nvtxNameCudaDeviceA`.
+/// C's name for the symbol `nvtxNameCudaDeviceA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCudaDeviceA as nvtxNameCudaDevice;
 
-/// C's name for the export `nvtxNameCudaStreamA`.
+/// C's name for the symbol `nvtxNameCudaStreamA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCudaStreamA as nvtxNameCudaStream;
 
-/// C's name for the export `nvtxNameCudaEventA`.
+/// C's name for the symbol `nvtxNameCudaEventA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameCudaEventA as nvtxNameCudaEvent;
 
-/// C's name for the export `nvtxNameClDeviceA`.
+/// C's name for the symbol `nvtxNameClDeviceA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClDeviceA as nvtxNameClDevice;
 
-/// C's name for the export `nvtxNameClContextA`.
+/// C's name for the symbol `nvtxNameClContextA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClContextA as nvtxNameClContext;
 
-/// C's name for the export `nvtxNameClCommandQueueA`.
+/// C's name for the symbol `nvtxNameClCommandQueueA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClCommandQueueA as nvtxNameClCommandQueue;
 
-/// C's name for the export `nvtxNameClMemObjectA`.
+/// C's name for the symbol `nvtxNameClMemObjectA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClMemObjectA as nvtxNameClMemObject;
 
-/// C's name for the export `nvtxNameClSamplerA`.
+/// C's name for the symbol `nvtxNameClSamplerA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClSamplerA as nvtxNameClSampler;
 
-/// C's name for the export `nvtxNameClProgramA`.
+/// C's name for the symbol `nvtxNameClProgramA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClProgramA as nvtxNameClProgram;
 
-/// C's name for the export `nvtxNameClEventA`.
+/// C's name for the symbol `nvtxNameClEventA`.
 ///
 #[doc(inline)]
 pub use super::nvtxNameClEventA as nvtxNameClEvent;

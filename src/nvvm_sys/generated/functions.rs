@@ -7,7 +7,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 0, pointer = PFN_nvvmAddModuleToProgram)]
+    #[symbol(number = 0, pointer = PFN_nvvmAddModuleToProgram)]
     pub fn nvvmAddModuleToProgram(
         prog: nvvmProgram,
         buffer: *const c_char,
@@ -19,56 +19,56 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`], [`NVVM_ERROR_COMPILATION`]."]
-    #[export(symbol = 1, pointer = PFN_nvvmCompileProgram)]
+    #[symbol(number = 1, pointer = PFN_nvvmCompileProgram)]
     pub fn nvvmCompileProgram(prog: nvvmProgram, numOptions: c_int, options: *mut *const c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 2, pointer = PFN_nvvmCreateProgram)]
+    #[symbol(number = 2, pointer = PFN_nvvmCreateProgram)]
     pub fn nvvmCreateProgram(prog: *mut nvvmProgram) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 3, pointer = PFN_nvvmDestroyProgram)]
+    #[symbol(number = 3, pointer = PFN_nvvmDestroyProgram)]
     pub fn nvvmDestroyProgram(prog: *mut nvvmProgram) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 4, pointer = PFN_nvvmGetCompiledResult)]
+    #[symbol(number = 4, pointer = PFN_nvvmGetCompiledResult)]
     pub fn nvvmGetCompiledResult(prog: nvvmProgram, buffer: *mut c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 5, pointer = PFN_nvvmGetCompiledResultSize)]
+    #[symbol(number = 5, pointer = PFN_nvvmGetCompiledResultSize)]
     pub fn nvvmGetCompiledResultSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 7, pointer = PFN_nvvmGetProgramLog)]
+    #[symbol(number = 7, pointer = PFN_nvvmGetProgramLog)]
     pub fn nvvmGetProgramLog(prog: nvvmProgram, buffer: *mut c_char) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 8, pointer = PFN_nvvmGetProgramLogSize)]
+    #[symbol(number = 8, pointer = PFN_nvvmGetProgramLogSize)]
     pub fn nvvmGetProgramLogSize(prog: nvvmProgram, bufferSizeRet: *mut usize) -> nvvmResult;
 
     /// Compiling. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_INVALID_INPUT`], [`NVVM_ERROR_INVALID_PROGRAM`]."]
-    #[export(symbol = 10, pointer = PFN_nvvmLazyAddModuleToProgram)]
+    #[symbol(number = 10, pointer = PFN_nvvmLazyAddModuleToProgram)]
     pub fn nvvmLazyAddModuleToProgram(
         prog: nvvmProgram,
         buffer: *const c_char,
@@ -80,7 +80,7 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_OUT_OF_MEMORY`], [`NVVM_ERROR_IR_VERSION_MISMATCH`], [`NVVM_ERROR_INVALID_PROGRAM`], [`NVVM_ERROR_INVALID_IR`], [`NVVM_ERROR_INVALID_OPTION`], [`NVVM_ERROR_NO_MODULE_IN_PROGRAM`]."]
-    #[export(symbol = 11, pointer = PFN_nvvmVerifyProgram)]
+    #[symbol(number = 11, pointer = PFN_nvvmVerifyProgram)]
     pub fn nvvmVerifyProgram(prog: nvvmProgram, numOptions: c_int, options: *mut *const c_char) -> nvvmResult;
 }
 
@@ -89,14 +89,14 @@ functions! {
     /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
-    #[export(symbol = 6, pointer = PFN_nvvmGetErrorString, otherwise = name(result), then = unless_null(result))]
+    #[symbol(number = 6, pointer = PFN_nvvmGetErrorString, otherwise = name(result), then = unless_null(result))]
     pub fn nvvmGetErrorString(result: nvvmResult) -> *const c_char;
 
     /// Versions and errors. Since CUDA 11.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`]."]
-    #[export(symbol = 9, pointer = PFN_nvvmIRVersion)]
+    #[symbol(number = 9, pointer = PFN_nvvmIRVersion)]
     pub fn nvvmIRVersion(
         majorIR: *mut c_int,
         minorIR: *mut c_int,
@@ -108,13 +108,13 @@ functions! {
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`]."]
-    #[export(symbol = 12, pointer = PFN_nvvmVersion)]
+    #[symbol(number = 12, pointer = PFN_nvvmVersion)]
     pub fn nvvmVersion(major: *mut c_int, minor: *mut c_int) -> nvvmResult;
 
     /// Versions and errors. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/libnvvm-api/index.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`NVVM_SUCCESS`], [`NVVM_ERROR_INVALID_INPUT`]."]
-    #[export(symbol = 13, pointer = PFN_nvvmLLVMVersion)]
+    #[symbol(number = 13, pointer = PFN_nvvmLLVMVersion)]
     pub fn nvvmLLVMVersion(arch: *const c_char, major: *mut c_int) -> nvvmResult;
 }

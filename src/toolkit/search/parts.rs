@@ -124,13 +124,13 @@ pub(super) fn vital_stem(library: &Description) -> Option<&'static str> {
 }
 
 /// The copy that the system loader would answer this file's name with, if the process has one.
-fn namesake_of(path: &Path) -> Option<Loaded> {
+fn loaded_by_name_of(path: &Path) -> Option<Loaded> {
     process::loaded_libraries().into_iter().find(|other| is_named(name_of(path), &other.name))
 }
 
 /// Fails if a library that asks for this file's name would get another release.
 pub(super) fn gets_this_release(path: &Path) -> Result<(), String> {
-    let other = namesake_of(path).filter(|other| !is_same_release(path, &other.path));
+    let other = loaded_by_name_of(path).filter(|other| !is_same_release(path, &other.path));
     other.map_or(Ok(()), |other| Err(other_release(&other)))
 }
 
@@ -140,7 +140,9 @@ pub(super) fn other_release(Loaded { name, path, .. }: &Loaded) -> String {
 
 /// Opens a part, or the copy that the library will get in its place.
 fn open(path: &Path) -> Result<Handle, Failure> {
-    namesake_of(path).and_then(|other| process::open_loaded(&other.opened_as).ok()).map_or_else(|| file::open(path), Ok)
+    loaded_by_name_of(path)
+        .and_then(|other| process::open_loaded(&other.opened_as).ok())
+        .map_or_else(|| file::open(path), Ok)
 }
 
 fn why_missing(library: &Path, pattern: &str) -> String {

@@ -105,7 +105,7 @@ fn description(places: &Places<'_>) -> Option<&'static Description> {
     ALL.iter().copied().find(|library| library.names.module == places.library.module)
 }
 
-/// In the order of `sys.path`.
+/// The packages of the Python that this process is, in the order of `sys.path`.
 fn own_python(places: &mut Places<'_>) {
     const STEP: Step = Step::Named("this Python's packages");
     let Some(Running { environment, installation, versions }) = &Running::find() else { return };
@@ -121,7 +121,7 @@ fn own_python(places: &mut Places<'_>) {
     }
 }
 
-/// A variable for one library says more than one for the whole toolkit.
+/// The variables for one library, such as `CUDNN_PATH`. They come before those for the whole toolkit.
 fn own_homes(places: &mut Places<'_>) {
     for variable in description(places).into_iter().flat_map(|library| library.homes) {
         places.add_home(variable);
@@ -169,7 +169,7 @@ fn other_pythons(places: &mut Places<'_>) {
     }
 }
 
-/// A program that has PyTorch's runtime wants the NVRTC beside it.
+/// The installations of the loaded libraries. A program that has PyTorch's runtime wants the NVRTC beside it.
 fn installations_in_use(places: &mut Places<'_>) {
     let loaded = process::loaded_libraries();
     for copy in loaded.iter().filter(|copy| ALL.iter().any(|library| library.names.named(&copy.name).is_some())) {
@@ -215,7 +215,7 @@ fn toolkit_of_nvcc(places: &mut Places<'_>) {
     }
 }
 
-/// A library in a tree of its own is in no folder that the system loader knows, and its toolkit's other libraries are.
+/// The toolkits that the system loader knows. They lead to libNVVM and CUPTI, whose own folders it does not know.
 fn toolkits_of_the_system_loader(places: &mut Places<'_>) {
     let folders =
         system_loader::folders(places.search, &|name| ALL.iter().any(|library| library.names.named(name).is_some()));

@@ -18,7 +18,7 @@ pub(super) struct Outcome {
     pub(super) opened: Opened,
 }
 
-/// Each turn ends the search, or adds a fact to the list for good.
+/// Lists, plans and opens until a plan holds. The loop ends, because each turn adds a fact to the list for good.
 pub(super) fn run(request: &Request<'_>) -> Outcome {
     let (mut list, mut opened) = (List::start(request), Opened::default());
     loop {

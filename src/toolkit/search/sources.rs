@@ -119,8 +119,8 @@ impl List {
     fn add_named(&mut self, library: &'static Description) {
         let Some((file, step)) = self.named[library.number()].clone() else { return };
         // The system loader answers a soname with the copy that the process has.
-        let namesake = self.loaded.iter().find(|(copy, _)| file == Path::new(&copy.name));
-        if let Some(&copy) = namesake.and_then(|(copy, _)| self.by_path.get(copy.path.as_os_str())) {
+        let same_name = self.loaded.iter().find(|(copy, _)| file == Path::new(&copy.name));
+        if let Some(&copy) = same_name.and_then(|(copy, _)| self.by_path.get(copy.path.as_os_str())) {
             return self.files[copy].step = step;
         }
         let record = &mut self.records[library.number()];
@@ -152,7 +152,7 @@ impl List {
         }
     }
 
-    /// That of a wanted library's partner, or else of the first library that the process loaded.
+    /// The CUDA major version of a wanted library's partner, or else of the first library that the process loaded.
     fn major_in_use(&self, wanted: &[&'static Description]) -> Option<u32> {
         let loaded = || self.copies.iter().filter(|copy| copy.is_loaded() && copy.answers_to_its_soname);
         let of_partner = wanted.iter().filter_map(|library| dependencies::partner_of(library)).find_map(|partner| {

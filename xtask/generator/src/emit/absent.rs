@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use pins::config::{Answer, LibraryRules};
 use std::collections::BTreeSet;
 
-/// What `#[export]` says of an answer: functions of the module `absent`, with their arguments.
+/// What `#[symbol]` says of an answer: functions of the module `absent`, with their arguments.
 pub fn values(api: &Bindings, name: &str, of: &Signature, answer: &Answer) -> Result<Vec<String>> {
     let find = |what: &str, is_it: &dyn Fn(&Param) -> bool| {
         let found = of.params.iter().find(|param| is_it(param)).map(|param| ident(&param.name));
@@ -20,7 +20,6 @@ pub fn values(api: &Bindings, name: &str, of: &Signature, answer: &Answer) -> Re
     let (otherwise, then) = match answer {
         Answer::Status => return Ok(Vec::new()),
         Answer::Zero => ("zero()".into(), None),
-        Answer::Value(constant) => (format!("value({constant})"), None),
         Answer::MinusOne => ("minus_one()".into(), None),
         Answer::Null => ("null()".into(), None),
         Answer::Nothing => ("nothing()".into(), None),
@@ -51,7 +50,6 @@ pub fn doc(library: &LibraryRules, answer: &Answer) -> String {
         Answer::Name | Answer::WriteName(_) => "still gives the status's name, and never null".into(),
         Answer::Reason | Answer::WriteReason => "gives a text that says so".into(),
         Answer::Zero => "returns zero".into(),
-        Answer::Value(constant) => format!("returns `{constant}`"),
         Answer::MinusOne => "returns -1".into(),
         Answer::Null => "returns null".into(),
         Answer::Nothing => "does nothing".into(),
@@ -67,7 +65,6 @@ pub fn used(api: &Bindings) -> BTreeSet<&'static str> {
         Answer::Reason => &["reason"],
         Answer::WriteReason => &["reason", "write_reason"],
         Answer::Zero => &["zero"],
-        Answer::Value(_) => &["value"],
         Answer::MinusOne => &["minus_one"],
         Answer::Null => &["null"],
         Answer::Nothing => &["nothing"],
@@ -86,7 +83,7 @@ pub fn test(api: &Bindings, library: &LibraryRules) -> String {
         let call = format!("call!({function}({blanks}))");
         match answer {
             Answer::Status | Answer::StatusAndZero(_) => format!("is({call}{code}, {});", library.no_library),
-            Answer::WriteName(expected) | Answer::Value(expected) => format!("is({call}, {expected});"),
+            Answer::WriteName(expected) => format!("is({call}, {expected});"),
             Answer::Name => format!("is(text({call}), {:?});", success(api).unwrap_or_default()),
             Answer::Reason => format!("assert!(text({call}).contains(\"not be loaded\"));"),
             Answer::Zero => format!("assert_zero({call});"),

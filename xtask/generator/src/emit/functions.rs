@@ -14,7 +14,7 @@ pub fn symbols(api: &Bindings) -> String {
         if !api.functions.contains_key(name) {
             doc = "What it takes differs between CUDA majors.".into();
         } else if api.is_legacy(name) {
-            doc += &format!(" It is the export `legacy::{name}`, and not what C now means by this name.");
+            doc += &format!(" It is the symbol of `legacy::{name}`, and not what C now means by this name.");
         }
         let since = api.since(&entry.history);
         format!("{}#[since(major = {}, minor = {})]\n{name} = {number},", docs::comment(&doc), since.major, since.minor)
@@ -44,8 +44,8 @@ impl<'a> Exports<'a> {
     }
 
     pub fn legacy(&self) -> Result<SourceFile> {
-        const DOC: &str = "The exports whose names a header points at another symbol.\n\n\
-            Each function here calls the export of its own name. Many are ancient, and take smaller\n\
+        const DOC: &str = "The symbols whose names a header redirects to another symbol.\n\n\
+            Each function here calls the symbol of its own name. Many are ancient, and take smaller\n\
             arguments than their successors. The other modules have what C means by a name.";
         Ok(SourceFile::public("legacy", DOC, self.those(|name| self.api.is_legacy(name))?))
     }
@@ -63,9 +63,9 @@ impl<'a> Exports<'a> {
 
     fn function(&self, name: &str) -> Result<String> {
         let (api, entry, answer) = (self.api, &self.api.functions[name], &self.answers[name]);
-        ensure!(entry.history.feature.is_none(), "the export {name} is behind a feature, and a `Symbol` cannot be");
+        ensure!(entry.history.feature.is_none(), "the symbol {name} is behind a feature, and a `Symbol` cannot be");
         let number = self.symbols.get_index_of(plain(name)).unwrap_or_default();
-        let mut values = vec![format!("symbol = {number}"), format!("pointer = PFN_{}", plain(name))];
+        let mut values = vec![format!("number = {number}"), format!("pointer = PFN_{}", plain(name))];
         let mut doc = docs::function(api, name, entry);
         if let Some(majors) = api.only_in(name) {
             let (first, last) = majors.into_inner();
@@ -82,7 +82,7 @@ impl<'a> Exports<'a> {
         }
         let doc = doc + &guidance::of_function(api, name, &entry.def) + &docs::manual_line(docs::manual(api, name));
         let doc = docs::comment(&doc) + &docs::for_rustdoc(&guidance::statuses(api, name));
-        Ok(format!("{doc}{}{};", attribute("export", &values), declaration(plain(name), &entry.def)))
+        Ok(format!("{doc}{}{};", attribute("symbol", &values), declaration(plain(name), &entry.def)))
     }
 }
 
@@ -95,7 +95,7 @@ pub fn redirects(api: &Bindings) -> String {
         if !meanings.later.is_empty() {
             let of = &api.functions[symbol].def;
             let since = docs::history(api, &History { first: *first, ..History::default() });
-            let doc = format!("Calls the export [`{path}`]. {since}");
+            let doc = format!("Calls the symbol [`{path}`]. {since}");
             let doc = docs::lead(api, symbol)
                 + &doc
                 + &guidance::of_function(api, symbol, of)
@@ -110,9 +110,9 @@ pub fn redirects(api: &Bindings) -> String {
                 of.params.iter().map(|param| ident(&param.name)).collect(),
             ));
         } else if symbol != name {
-            // This line would come before the export's own summary.
+            // This line would come before the symbol's own summary.
             if api.sentence(symbol).is_none() {
-                fixed += &format!("/// C's name for the export `{symbol}`.\n///\n");
+                fixed += &format!("/// C's name for the symbol `{symbol}`.\n///\n");
             }
             fixed += &format!("#[doc(inline)]\npub use super::{path} as {name};\n\n");
         }

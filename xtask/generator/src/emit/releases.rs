@@ -57,7 +57,7 @@ fn module(api: &Bindings, exports: &[Vec<Export>], release: usize) -> SourceFile
                 let note = format!("here `{name}` calls `{symbol}`, whose type is `{}`", api.path("PFN_", symbol));
                 let deprecated = attribute("deprecated", &[format!("note = {note:?}")]);
                 own_items.push(format!(
-                    "/// The type of the export `{name}`.\n{deprecated}pub type PFN_{name} = super::PFN_{name};\n"
+                    "/// The type of the symbol `{name}`.\n{deprecated}pub type PFN_{name} = super::PFN_{name};\n"
                 ));
             }
             Export::Constant { name, value } => own_items.push(own_value(api, name, value)),

@@ -47,9 +47,6 @@ impl Bindings<'_> {
             Answer::Zero => {
                 matches!(returns, Type::Primitive(_)) || matches!(kind, Some(Kind::Enum { .. } | Kind::Record(_)))
             }
-            Answer::Value(name) => {
-                self.constants.get(name).is_some_and(|entry| self.canonical(&entry.def.ty) == returns)
-            }
             Answer::MinusOne => returns.range().is_some_and(|range| range.contains(&-1)),
             Answer::Nothing | Answer::WriteReason => returns == Type::Void,
         }

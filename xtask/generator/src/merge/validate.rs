@@ -107,7 +107,7 @@ fn library(api: &Bindings) -> Vec<String> {
     let entry_point = api.rules.row().map(|row| ("its row's entry_point", row.names.entry_point));
     for (key, function) in version.into_iter().chain(entry_point) {
         if !api.releases.iter().all(|release| release.functions.contains_key(function)) {
-            problems.push(format!("{key} = {function:?} is not an export of every release"));
+            problems.push(format!("{key} = {function:?} is not a symbol of every release"));
         }
     }
     if let Some(call) = &library.version

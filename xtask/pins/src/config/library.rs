@@ -63,8 +63,6 @@ pub enum Answer {
     WriteReason,
     /// Returns a number, an enum or a struct that is all zeroes.
     Zero,
-    /// Returns this constant.
-    Value(String),
     MinusOne,
     Null,
     Nothing,

@@ -98,6 +98,7 @@ fn alpha_and_beta_are_where_the_pointer_mode_says() -> Result {
 }
 
 /// Where the reference puts the scale of a row of `op(A)` or a column of `op(B)`, which has `count` of them.
+#[allow(non_upper_case_globals)] // The name is C's.
 fn scale_index(mode: cublasLtMatmulMatrixScale_t, count: usize, line: usize, k: usize) -> usize {
     match mode {
         CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F => line,

@@ -67,9 +67,9 @@ fn each_major_declares_what_differs_and_the_root_does_not() {
 fn a_function_whose_struct_differs_is_tied_to_its_major_and_any_other_is_not() {
     let header = |members| format!("struct s {{ {members} }}; int get(struct s *out); int same(int x);");
     let [root, v1, v2] = split("", [&header("int a, b;"), &header("int b;")]);
-    assert_has(&root, &["#[export(symbol = 1, pointer = PFN_same)]"]);
-    assert_has(&v1, &["#[export(symbol = 0, pointer = PFN_get, majors = 1..=1)]", "    same,"]);
-    assert_has(&v2, &["#[export(symbol = 0, pointer = PFN_get, majors = 2..=2)]", "    same,"]);
+    assert_has(&root, &["#[symbol(number = 1, pointer = PFN_same)]"]);
+    assert_has(&v1, &["#[symbol(number = 0, pointer = PFN_get, majors = 1..=1)]", "    same,"]);
+    assert_has(&v2, &["#[symbol(number = 0, pointer = PFN_get, majors = 2..=2)]", "    same,"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn a_plain_name_keeps_its_oldest_meaning_and_each_module_has_its_own() {
     let expected = [
         "this calls `open`, but in C it means `open_v2` from Toy 2.0",
         "fn open(a: c_int) -> c_int { legacy::open(a) }",
-        "#[export(symbol = 0, pointer = PFN_open)] pub fn open(a: c_int) -> c_int;",
+        "#[symbol(number = 0, pointer = PFN_open)] pub fn open(a: c_int) -> c_int;",
         "here `open` calls `open_v2`, whose type is `PFN_open_v2`\")] pub type PFN_open = super::PFN_open;",
         "The name `open` calls it from 2.0.",
         "`open` now calls [`open_v2`]",

@@ -137,8 +137,8 @@ fn one_run_reports_every_function_that_lacks_an_answer_and_any_result_can_have_o
     let header = "typedef struct { int x; } point; typedef enum { RED, NONE } colour;
         point origin(void); colour tint(void); void reset(void);";
     assert_stops(generate("", &[header]), &["what origin does", "what tint does", "what reset does", "[absent]"]);
-    let text = generate("absent = { origin = 'zero', tint = { value = 'NONE' }, reset = 'nothing' }", &[header]);
-    assert_has(&text.unwrap(), &["it returns zero", "it returns `NONE`", "it does nothing"]);
+    let text = generate("absent = { origin = 'zero', tint = 'zero', reset = 'nothing' }", &[header]);
+    assert_has(&text.unwrap(), &["it returns zero", "it does nothing"]);
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn a_function_gets_its_topic_its_page_its_flags_and_its_deprecation() {
     let header = "typedef enum { FAST } how;\n/** \\defgroup TOY_MEM Words\n@{ */\n/** Words, as of 0.5 */\nint Take(unsigned flags);\n/** @} */\nint other(void);";
     let text = generate(rules, &[header]).unwrap();
     let comment = "/// Memory. Since Toy 1.0. Deprecated since 0.5. /// /// `flags` takes [`how`]. \
-        /// /// Manual: <https://example.com/TOY__MEM#take> #[export(symbol = 0, pointer = PFN_Take)] pub fn Take(";
+        /// /// Manual: <https://example.com/TOY__MEM#take> #[symbol(number = 0, pointer = PFN_Take)] pub fn Take(";
     assert_has(&text, &[comment, "## Memory [`Take`]", "## Other [`other`]"]);
     assert!(!text.contains("Words"));
 }
