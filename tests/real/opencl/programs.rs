@@ -64,7 +64,7 @@ fn a_programs_binary_loads_and_runs() {
 fn a_failed_builds_log_names_the_fault() {
     on_each_platform(|gpu| unsafe {
         let program = gpu.source(c"kernel void run(global int *values) { values[0] = never_declared; }")?;
-        assert_eq!(gpu.build(program).unwrap_err().to_string(), "CL_BUILD_PROGRAM_FAILURE (-11)");
+        assert_eq!(gpu.build(program).unwrap_err().to_string(), "CL_BUILD_PROGRAM_FAILURE");
         let info =
             |name| move |room, value, size| clGetProgramBuildInfo(program, gpu.device.0, name, room, value, size);
         assert_eq!(query::<cl_build_status>(info(CL_PROGRAM_BUILD_STATUS))?, [CL_BUILD_ERROR]);
