@@ -1,39 +1,15 @@
 //! Finds a library that comes with NVIDIA's driver: the CUDA driver itself, or NVML.
 
 use super::contents::is_same_release;
-use super::folders::{expand, files_beside, is_named};
+use super::folders::{files_beside, is_named};
 use crate::loader::attempt::{Failure, Step};
-use crate::loader::file::{self, is_soname, name_of, DISTRIBUTION_FOLDERS};
+use crate::loader::file::{self, is_soname, name_of};
 use crate::loader::library::Library;
 use crate::loader::search::Search;
 use crate::loader::state::Finder;
 use crate::loader::system::Handle;
 use crate::loader::{elf, process};
 use std::path::Path;
-
-/// Where some systems keep the driver without telling their loader. A `compat` folder is never among
-/// them, because its library must match the kernel's module.
-const FOLDERS: &[&str] = &[
-    WSL,
-    // NixOS
-    "/run/opengl-driver/lib",
-    // Google's Kubernetes Engine, and older container runtimes
-    "/usr/local/nvidia/lib64",
-    "/usr/local/nvidia/lib",
-    // Apptainer and Singularity
-    "/.singularity.d/libs",
-    // Google Colab
-    "/usr/lib64-nvidia",
-    // Jetson
-    "/usr/lib/aarch64-linux-gnu/nvidia",
-    "/usr/lib/aarch64-linux-gnu/tegra",
-    // Flatpak
-    "/usr/lib/*-linux-gnu/GL/nvidia-*/lib",
-    // Snap
-    "/var/lib/snapd/lib/gl",
-];
-
-const WSL: &str = "/usr/lib/wsl/lib";
 
 pub(crate) struct WithTheDriver {
     /// The library's soname, or on Windows its DLL's name.
@@ -56,18 +32,7 @@ impl Finder for WithTheDriver {
 
     #[cfg(not(windows))]
     fn search(&self, search: &mut Search) -> Option<Library> {
-        if cfg!(target_vendor = "apple") {
-            return None;
-        }
-        let root = search.fixed_path("/");
-        if let Some(mut library) = search.try_file(Path::new(self.name), Step::SYSTEM_LOADER) {
-            library.warn(wsl_warning(&library, &search.fixed_path(WSL).join(self.name)));
-            return Some(library);
-        }
-        DISTRIBUTION_FOLDERS.iter().chain(FOLDERS).find_map(|folders| {
-            let step = Step::Fixed { name: "the usual folders", folders };
-            expand(&root, folders).iter().find_map(|folder| self.open(search, &folder.join(self.name), step))
-        })
+        super::unix::search(self, self.name, search)
     }
 
     fn open(&self, search: &mut Search, path: &Path, step: Step) -> Option<Library> {
@@ -119,16 +84,6 @@ pub(crate) fn part_failed(part: &Path, failure: &Failure) -> String {
 
 pub(crate) fn part_warning(problem: &str) -> String {
     format!("Some calls may fail, because {problem}. Keep all files of one release together.")
-}
-
-fn wsl_warning(library: &Library, of_wsl: &Path) -> Option<String> {
-    (of_wsl.is_file() && !is_same_release(library.path()?, of_wsl)).then(|| {
-        format!(
-            "Under WSL only {} reaches the GPU, and the system's loader prefers another file. \
-             Remove the driver for Linux, or put {WSL} first in LD_LIBRARY_PATH.",
-            of_wsl.display()
-        )
-    })
 }
 
 fn second_copy_warning(name: &str, path: &Path) -> Option<String> {

@@ -5,4 +5,6 @@ pub(crate) mod contents;
 pub(crate) mod cuda;
 pub(crate) mod driver;
 pub(crate) mod folders;
+#[cfg(not(windows))]
+mod unix;
 pub(crate) mod versions;

@@ -8,7 +8,7 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. Free it with [`clReleaseMemObject`].
     ///
-    /// Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBuffer.html>
@@ -26,8 +26,9 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. `properties` is null, or keys with their values followed by 0, and only extensions define keys.
     ///
-    /// Buffers and pipes. Since OpenCL 3.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Buffers and pipes. Since OpenCL 3.0. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBufferWithProperties.html>
@@ -46,8 +47,9 @@ functions! {
     ///
     /// `properties` has no keys yet, so pass null. Free it with [`clReleaseMemObject`].
     ///
-    /// Buffers and pipes. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Buffers and pipes. Since OpenCL 2.0. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreatePipe.html>
     #[symbol(number = 20, pointer = PFN_clCreatePipe, otherwise = null_and_status(errcode_ret))]
@@ -66,8 +68,9 @@ functions! {
     /// [`cl_buffer_region`]. Its origin must be a multiple of [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], which is in
     /// bits. Free it with [`clReleaseMemObject`].
     ///
-    /// Buffers and pipes. Since OpenCL 1.1. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Buffers and pipes. Since OpenCL 1.1. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubBuffer.html>
     #[symbol(number = 27, pointer = PFN_clCreateSubBuffer, otherwise = null_and_status(errcode_ret))]
@@ -82,7 +85,7 @@ functions! {
     /// Enqueues a copy of `size` bytes between byte offsets in two buffers, or in one if the ranges do not
     /// overlap.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBuffer.html>
     #[symbol(number = 33, pointer = PFN_clEnqueueCopyBuffer)]
@@ -103,7 +106,7 @@ functions! {
     /// Origins and `region` have three entries each, which are bytes, rows and slices. Pitches are in bytes, and
     /// 0 means tightly packed.
     ///
-    /// Buffers and pipes. Since OpenCL 1.1.
+    /// Topic: Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferRect.html>
     #[symbol(number = 34, pointer = PFN_clEnqueueCopyBufferRect)]
@@ -128,7 +131,7 @@ functions! {
     /// `pattern` is the host address of `pattern_size` bytes, which are copied during the call. That size is a
     /// power of two up to 128, and `offset` and `size` are multiples of it.
     ///
-    /// Buffers and pipes. Since OpenCL 1.2.
+    /// Topic: Buffers and pipes. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillBuffer.html>
     #[symbol(number = 38, pointer = PFN_clEnqueueFillBuffer)]
@@ -148,7 +151,7 @@ functions! {
     ///
     /// They are valid from the command's completion until [`clEnqueueUnmapMemObject`].
     ///
-    /// Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Buffers and pipes.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapBuffer.html>
@@ -168,7 +171,7 @@ functions! {
 
     /// Enqueues a move of memory objects to the queue's device or to the host, ahead of their use.
     ///
-    /// Buffers and pipes. Since OpenCL 1.2.
+    /// Topic: Buffers and pipes. Since OpenCL 1.2.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMigrateMemObjects.html>
@@ -187,7 +190,7 @@ functions! {
     ///
     /// Unless the call blocks, that memory must stay valid and untouched until the command completes.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBuffer.html>
     #[symbol(number = 47, pointer = PFN_clEnqueueReadBuffer)]
@@ -209,7 +212,7 @@ functions! {
     /// 0 means tightly packed. Unless the call blocks, that memory must stay valid and untouched until the
     /// command completes.
     ///
-    /// Buffers and pipes. Since OpenCL 1.1.
+    /// Topic: Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBufferRect.html>
     #[symbol(number = 48, pointer = PFN_clEnqueueReadBufferRect)]
@@ -234,7 +237,7 @@ functions! {
     ///
     /// `mapped_ptr` is the host address that the mapping returned.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueUnmapMemObject.html>
     #[symbol(number = 58, pointer = PFN_clEnqueueUnmapMemObject)]
@@ -251,7 +254,7 @@ functions! {
     ///
     /// Unless the call blocks, that memory must stay valid and untouched until the command completes.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html>
     #[symbol(number = 60, pointer = PFN_clEnqueueWriteBuffer)]
@@ -273,7 +276,7 @@ functions! {
     /// 0 means tightly packed. Unless the call blocks, that memory must stay valid and untouched until the
     /// command completes.
     ///
-    /// Buffers and pipes. Since OpenCL 1.1.
+    /// Topic: Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html>
@@ -301,7 +304,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMemObjectInfo.html>
     #[symbol(number = 83, pointer = PFN_clGetMemObjectInfo)]
@@ -319,7 +322,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Buffers and pipes. Since OpenCL 2.0.
+    /// Topic: Buffers and pipes. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPipeInfo.html>
     #[symbol(number = 84, pointer = PFN_clGetPipeInfo)]
@@ -334,7 +337,7 @@ functions! {
     /// Drops a reference to a buffer, an image or a pipe, which is freed once it has none and no command needs
     /// it.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseMemObject.html>
     #[symbol(number = 97, pointer = PFN_clReleaseMemObject)]
@@ -342,7 +345,7 @@ functions! {
 
     /// Adds a reference to a buffer, an image or a pipe, which [`clReleaseMemObject`] must balance.
     ///
-    /// Buffers and pipes.
+    /// Topic: Buffers and pipes.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainMemObject.html>
     #[symbol(number = 105, pointer = PFN_clRetainMemObject)]
@@ -353,7 +356,7 @@ functions! {
     /// From then on, the memory behind [`CL_MEM_USE_HOST_PTR`] is the caller's again. `user_data` is passed to
     /// the callback as it is, and OpenCL never reads through it.
     ///
-    /// Buffers and pipes. Since OpenCL 1.1.
+    /// Topic: Buffers and pipes. Since OpenCL 1.1.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetMemObjectDestructorCallback.html>
@@ -370,8 +373,9 @@ functions! {
     ///
     /// Free it with [`clReleaseCommandQueue`].
     ///
-    /// Contexts and queues.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Contexts and queues.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret`
+    /// to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the
+    /// function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueue.html>
     #[symbol(number = 5, pointer = PFN_clCreateCommandQueue, otherwise = null_and_status(errcode_ret))]
@@ -389,8 +393,9 @@ functions! {
     /// `properties` is null, or pairs of a key and a value followed by 0. [`CL_QUEUE_PROPERTIES`] takes bits of
     /// [`cl_command_queue_properties`], and [`CL_QUEUE_SIZE`] takes the size in bytes of a queue on the device.
     ///
-    /// Contexts and queues. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Contexts and queues. Since OpenCL 2.0. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithProperties.html>
@@ -415,7 +420,7 @@ functions! {
     /// `pfn_notify`, if given, gets error messages, possibly on another thread. `user_data` is passed to the
     /// callback as it is, and OpenCL never reads through it.
     ///
-    /// Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContext.html>
@@ -438,7 +443,7 @@ functions! {
     /// `pfn_notify`, if given, gets error messages, possibly on another thread. `user_data` is passed to the
     /// callback as it is, and OpenCL never reads through it.
     ///
-    /// Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Contexts and queues.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContextFromType.html>
@@ -453,7 +458,7 @@ functions! {
 
     /// Blocks until all the commands in a queue have completed.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinish.html>
     #[symbol(number = 63, pointer = PFN_clFinish)]
@@ -463,7 +468,7 @@ functions! {
     ///
     /// Do this before another queue waits for one of their events.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFlush.html>
     #[symbol(number = 64, pointer = PFN_clFlush)]
@@ -475,7 +480,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandQueueInfo.html>
     #[symbol(number = 65, pointer = PFN_clGetCommandQueueInfo)]
@@ -493,7 +498,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetContextInfo.html>
     #[symbol(number = 66, pointer = PFN_clGetContextInfo)]
@@ -509,7 +514,7 @@ functions! {
     ///
     /// It flushes the queue, but does not wait.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html>
     #[symbol(number = 92, pointer = PFN_clReleaseCommandQueue)]
@@ -517,7 +522,7 @@ functions! {
 
     /// Drops a reference to a context, which is freed once it has none and no object needs it.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseContext.html>
     #[symbol(number = 93, pointer = PFN_clReleaseContext)]
@@ -525,7 +530,7 @@ functions! {
 
     /// Adds a reference to a command queue, which [`clReleaseCommandQueue`] must balance.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandQueue.html>
     #[symbol(number = 100, pointer = PFN_clRetainCommandQueue)]
@@ -533,7 +538,7 @@ functions! {
 
     /// Adds a reference to a context, which [`clReleaseContext`] must balance.
     ///
-    /// Contexts and queues.
+    /// Topic: Contexts and queues.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainContext.html>
     #[symbol(number = 101, pointer = PFN_clRetainContext)]
@@ -541,7 +546,7 @@ functions! {
 
     /// Turns properties of an existing queue on or off, which is not thread-safe and which few platforms support.
     ///
-    /// Contexts and queues.  Deprecated.
+    /// Topic: Contexts and queues.  Deprecated.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetCommandQueueProperty.html>
@@ -557,7 +562,7 @@ functions! {
     ///
     /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Contexts and queues. Since OpenCL 3.0.
+    /// Topic: Contexts and queues. Since OpenCL 3.0.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetContextDestructorCallback.html>
@@ -570,7 +575,7 @@ functions! {
 
     /// Replaces the queue on the device that kernels enqueue to by default.
     ///
-    /// Contexts and queues. Since OpenCL 2.1.
+    /// Topic: Contexts and queues. Since OpenCL 2.1.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetDefaultDeviceCommandQueue.html>
@@ -587,7 +592,7 @@ functions! {
     ///
     /// Free it with [`clReleaseEvent`].
     ///
-    /// Events. Since OpenCL 1.1. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Events. Since OpenCL 1.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateUserEvent.html>
@@ -596,7 +601,7 @@ functions! {
 
     /// Makes a queue's later commands wait for all of its earlier ones.
     ///
-    /// Events.  Deprecated.
+    /// Topic: Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrier.html>
     #[symbol(number = 31, pointer = PFN_clEnqueueBarrier)]
@@ -605,7 +610,7 @@ functions! {
     /// Makes a queue's later commands wait for the listed events, or with no list, for all of its earlier
     /// commands.
     ///
-    /// Events. Since OpenCL 1.2.
+    /// Topic: Events. Since OpenCL 1.2.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrierWithWaitList.html>
@@ -619,7 +624,7 @@ functions! {
 
     /// Enqueues a command whose event completes when all the earlier commands in the queue have.
     ///
-    /// Events.  Deprecated.
+    /// Topic: Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html>
     #[symbol(number = 42, pointer = PFN_clEnqueueMarker)]
@@ -630,7 +635,7 @@ functions! {
     ///
     /// It holds up no later command.
     ///
-    /// Events. Since OpenCL 1.2.
+    /// Topic: Events. Since OpenCL 1.2.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarkerWithWaitList.html>
@@ -644,7 +649,7 @@ functions! {
 
     /// Makes a queue's later commands wait for the listed events.
     ///
-    /// Events.  Deprecated.
+    /// Topic: Events.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitForEvents.html>
     #[symbol(number = 59, pointer = PFN_clEnqueueWaitForEvents)]
@@ -660,7 +665,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventInfo.html>
     #[symbol(number = 70, pointer = PFN_clGetEventInfo)]
@@ -676,7 +681,7 @@ functions! {
     ///
     /// It writes a [`cl_ulong`] to `param_value`, which is `param_value_size` bytes of host memory.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventProfilingInfo.html>
     #[symbol(number = 71, pointer = PFN_clGetEventProfilingInfo)]
@@ -690,7 +695,7 @@ functions! {
 
     /// Drops a reference to an event, which is freed once it has none and no command needs it.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseEvent.html>
     #[symbol(number = 95, pointer = PFN_clReleaseEvent)]
@@ -698,7 +703,7 @@ functions! {
 
     /// Adds a reference to an event, which [`clReleaseEvent`] must balance.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainEvent.html>
     #[symbol(number = 103, pointer = PFN_clRetainEvent)]
@@ -710,7 +715,7 @@ functions! {
     /// The callback gets a negative status if the command failed, and must not block. `user_data` is passed to
     /// the callback as it is, and OpenCL never reads through it.
     ///
-    /// Events. Since OpenCL 1.1.
+    /// Topic: Events. Since OpenCL 1.1.
     ///
     /// `command_exec_callback_type` takes [`CL_COMPLETE`], [`CL_RUNNING`], [`CL_SUBMITTED`].
     ///
@@ -728,7 +733,7 @@ functions! {
     ///
     /// It can be called only once.
     ///
-    /// Events. Since OpenCL 1.1.
+    /// Topic: Events. Since OpenCL 1.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetUserEventStatus.html>
     #[symbol(number = 120, pointer = PFN_clSetUserEventStatus)]
@@ -736,7 +741,7 @@ functions! {
 
     /// Blocks until the commands of `num_events` events of one context have completed.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html>
     #[symbol(number = 123, pointer = PFN_clWaitForEvents)]
@@ -749,8 +754,9 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. Free it with [`clReleaseMemObject`].
     ///
-    /// Images and samplers. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers. Since OpenCL 1.2. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage.html>
     #[symbol(number = 14, pointer = PFN_clCreateImage, otherwise = null_and_status(errcode_ret))]
@@ -768,8 +774,9 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. Free it with [`clReleaseMemObject`].
     ///
-    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret`
+    /// to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the
+    /// function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage2D.html>
     #[symbol(number = 15, pointer = PFN_clCreateImage2D, otherwise = null_and_status(errcode_ret))]
@@ -789,8 +796,9 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. Free it with [`clReleaseMemObject`].
     ///
-    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret`
+    /// to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the
+    /// function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage3D.html>
     #[symbol(number = 16, pointer = PFN_clCreateImage3D, otherwise = null_and_status(errcode_ret))]
@@ -812,8 +820,9 @@ functions! {
     /// `host_ptr` is null, or with [`CL_MEM_COPY_HOST_PTR`] or [`CL_MEM_USE_HOST_PTR`], the host address of the
     /// contents. `properties` is null, or keys with their values followed by 0, and only extensions define keys.
     ///
-    /// Images and samplers. Since OpenCL 3.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers. Since OpenCL 3.0. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html>
@@ -832,8 +841,9 @@ functions! {
     ///
     /// Free it with [`clReleaseSampler`].
     ///
-    /// Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers.  Deprecated. If it cannot be called, it returns null, and sets `errcode_ret`
+    /// to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the
+    /// function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSampler.html>
     #[symbol(number = 25, pointer = PFN_clCreateSampler, otherwise = null_and_status(errcode_ret))]
@@ -853,8 +863,9 @@ functions! {
     /// [`CL_SAMPLER_NORMALIZED_COORDS`] takes a [`cl_bool`], [`CL_SAMPLER_ADDRESSING_MODE`] a
     /// [`cl_addressing_mode`], and [`CL_SAMPLER_FILTER_MODE`] a [`cl_filter_mode`].
     ///
-    /// Images and samplers. Since OpenCL 2.0. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Images and samplers. Since OpenCL 2.0. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSamplerWithProperties.html>
@@ -870,7 +881,7 @@ functions! {
     /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
     /// region of 1.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferToImage.html>
@@ -892,7 +903,7 @@ functions! {
     /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
     /// region of 1.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImage.html>
     #[symbol(number = 36, pointer = PFN_clEnqueueCopyImage)]
@@ -913,7 +924,7 @@ functions! {
     /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
     /// region of 1.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImageToBuffer.html>
@@ -936,7 +947,7 @@ functions! {
     /// unnormalised integers. A depth image takes one `f32`. Origins and `region` have three entries each, in
     /// pixels. An unused dimension has an origin of 0 and a region of 1.
     ///
-    /// Images and samplers. Since OpenCL 1.2.
+    /// Topic: Images and samplers. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillImage.html>
     #[symbol(number = 39, pointer = PFN_clEnqueueFillImage)]
@@ -957,7 +968,7 @@ functions! {
     /// Origins and `region` have three entries each, in pixels. An unused dimension has an origin of 0 and a
     /// region of 1.
     ///
-    /// Images and samplers.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Images and samplers.  If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapImage.html>
@@ -983,7 +994,7 @@ functions! {
     /// region of 1. The host's pitches are in bytes, and 0 means tightly packed. Unless the call blocks, that
     /// memory must stay valid and untouched until the command completes.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadImage.html>
     #[symbol(number = 49, pointer = PFN_clEnqueueReadImage)]
@@ -1007,7 +1018,7 @@ functions! {
     /// region of 1. The host's pitches are in bytes, and 0 means tightly packed. Unless the call blocks, that
     /// memory must stay valid and untouched until the command completes.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html>
     #[symbol(number = 62, pointer = PFN_clEnqueueWriteImage)]
@@ -1031,7 +1042,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageInfo.html>
     #[symbol(number = 77, pointer = PFN_clGetImageInfo)]
@@ -1049,7 +1060,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSamplerInfo.html>
     #[symbol(number = 89, pointer = PFN_clGetSamplerInfo)]
@@ -1066,7 +1077,7 @@ functions! {
     /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
     /// only the number, pass 0 and null.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSupportedImageFormats.html>
@@ -1082,7 +1093,7 @@ functions! {
 
     /// Drops a reference to a sampler, which is freed once it has none and no command needs it.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSampler.html>
     #[symbol(number = 99, pointer = PFN_clReleaseSampler)]
@@ -1090,7 +1101,7 @@ functions! {
 
     /// Adds a reference to a sampler, which [`clReleaseSampler`] must balance.
     ///
-    /// Images and samplers.
+    /// Topic: Images and samplers.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSampler.html>
     #[symbol(number = 107, pointer = PFN_clRetainSampler)]
@@ -1102,7 +1113,7 @@ functions! {
     ///
     /// Free it with [`clReleaseKernel`].
     ///
-    /// Kernels. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Kernels. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCloneKernel.html>
@@ -1113,8 +1124,8 @@ functions! {
     ///
     /// Free it with [`clReleaseKernel`].
     ///
-    /// Kernels.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
-    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Kernels.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernel.html>
     #[symbol(number = 18, pointer = PFN_clCreateKernel, otherwise = null_and_status(errcode_ret))]
@@ -1125,7 +1136,7 @@ functions! {
     /// `global_work_size` counts work-items, and not work-groups. With a null `local_work_size` the platform
     /// chooses one, and a null offset means zeroes.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNDRangeKernel.html>
     #[symbol(number = 45, pointer = PFN_clEnqueueNDRangeKernel)]
@@ -1146,7 +1157,7 @@ functions! {
     /// `args` is the host address of `cb_args` bytes, and the function gets a copy of them. `args_mem_loc` is a
     /// host array of places within `args`, where the copy gets the address of each of `mem_list`.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNativeKernel.html>
     #[symbol(number = 46, pointer = PFN_clEnqueueNativeKernel)]
@@ -1165,7 +1176,7 @@ functions! {
 
     /// Enqueues a kernel as a single work-item.
     ///
-    /// Kernels.  Deprecated.
+    /// Topic: Kernels.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueTask.html>
     #[symbol(number = 57, pointer = PFN_clEnqueueTask)]
@@ -1183,7 +1194,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Kernels. Since OpenCL 1.2.
+    /// Topic: Kernels. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelArgInfo.html>
     #[symbol(number = 78, pointer = PFN_clGetKernelArgInfo)]
@@ -1202,7 +1213,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelInfo.html>
     #[symbol(number = 79, pointer = PFN_clGetKernelInfo)]
@@ -1220,7 +1231,7 @@ functions! {
     /// answer to `param_value`, which is `param_value_size` bytes of host memory. To learn the size first, pass 0
     /// and null, and read `param_value_size_ret`.
     ///
-    /// Kernels. Since OpenCL 2.1.
+    /// Topic: Kernels. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html>
     #[symbol(number = 80, pointer = PFN_clGetKernelSubGroupInfo)]
@@ -1239,7 +1250,7 @@ functions! {
     ///
     /// Set the kernel's arguments first.
     ///
-    /// Kernels. Since OpenCL 3.1.
+    /// Topic: Kernels. Since OpenCL 3.1.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSize.html>
@@ -1259,7 +1270,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelWorkGroupInfo.html>
@@ -1275,7 +1286,7 @@ functions! {
 
     /// Drops a reference to a kernel, which is freed once it has none and no command needs it.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseKernel.html>
     #[symbol(number = 96, pointer = PFN_clReleaseKernel)]
@@ -1283,7 +1294,7 @@ functions! {
 
     /// Adds a reference to a kernel, which [`clReleaseKernel`] must balance.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainKernel.html>
     #[symbol(number = 104, pointer = PFN_clRetainKernel)]
@@ -1296,7 +1307,7 @@ functions! {
     /// reserve and null. The kernel keeps no reference to a buffer, and two threads must not set one kernel's
     /// arguments at once.
     ///
-    /// Kernels.
+    /// Topic: Kernels.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html>
     #[symbol(number = 114, pointer = PFN_clSetKernelArg)]
@@ -1312,7 +1323,7 @@ functions! {
     ///
     /// `param_value` is the host address of a value of `param_value_size` bytes.
     ///
-    /// Kernels. Since OpenCL 2.0.
+    /// Topic: Kernels. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html>
     #[symbol(number = 116, pointer = PFN_clSetKernelExecInfo)]
@@ -1329,8 +1340,9 @@ functions! {
     ///
     /// Acquire it before each use, and free it with [`clReleaseMemObject`].
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html>
     #[symbol(number = 9, pointer = PFN_clCreateFromGLBuffer, otherwise = null_and_status(errcode_ret))]
@@ -1345,8 +1357,9 @@ functions! {
     ///
     /// Acquire it before each use, and free it with [`clReleaseMemObject`].
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html>
@@ -1362,8 +1375,9 @@ functions! {
     ///
     /// Acquire it before each use, and free it with [`clReleaseMemObject`].
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets `errcode_ret` to
-    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`. If it cannot be called, it returns null, and sets
+    /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
+    /// lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html>
     #[symbol(number = 11, pointer = PFN_clCreateFromGLTexture, otherwise = null_and_status(errcode_ret))]
@@ -1380,7 +1394,7 @@ functions! {
     ///
     /// Acquire it before each use, and free it with [`clReleaseMemObject`].
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
     /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
     /// lacks the function.
     ///
@@ -1399,7 +1413,7 @@ functions! {
     ///
     /// Acquire it before each use, and free it with [`clReleaseMemObject`].
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`. Deprecated. If it cannot be called, it returns null, and sets
     /// `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that
     /// lacks the function.
     ///
@@ -1419,7 +1433,7 @@ functions! {
     ///
     /// Finish OpenGL's work on them first.
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html>
@@ -1435,7 +1449,7 @@ functions! {
 
     /// Enqueues the return of acquired memory objects to OpenGL, which does not free them.
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html>
@@ -1453,7 +1467,7 @@ functions! {
     ///
     /// Either output may be null.
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html>
     #[symbol(number = 74, pointer = PFN_clGetGLObjectInfo)]
@@ -1469,7 +1483,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// OpenGL. Part of `cl_khr_gl_sharing`.
+    /// Topic: OpenGL. Part of `cl_khr_gl_sharing`.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html>
     #[symbol(number = 75, pointer = PFN_clGetGLTextureInfo)]
@@ -1490,7 +1504,7 @@ functions! {
     /// [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`]. [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`] takes one
     /// [`cl_device_affinity_domain`].
     ///
-    /// Platforms and devices. Since OpenCL 1.2.
+    /// Topic: Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubDevices.html>
     #[symbol(number = 28, pointer = PFN_clCreateSubDevices)]
@@ -1504,7 +1518,7 @@ functions! {
 
     /// Reads the device's profiling clock and the host's clock at nearly the same moment, in nanoseconds.
     ///
-    /// Platforms and devices. Since OpenCL 2.1.
+    /// Topic: Platforms and devices. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceAndHostTimer.html>
     #[symbol(number = 67, pointer = PFN_clGetDeviceAndHostTimer)]
@@ -1520,7 +1534,7 @@ functions! {
     /// only the number, pass 0 and null. [`CL_DEVICE_NOT_FOUND`] is an answer: the platform has no device of that
     /// type.
     ///
-    /// Platforms and devices.
+    /// Topic: Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDs.html>
     #[symbol(number = 68, pointer = PFN_clGetDeviceIDs)]
@@ -1538,7 +1552,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Platforms and devices.
+    /// Topic: Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceInfo.html>
     #[symbol(number = 69, pointer = PFN_clGetDeviceInfo)]
@@ -1554,7 +1568,7 @@ functions! {
     ///
     /// An address does not prove that the extension is supported. `Extensions` does this lookup for you.
     ///
-    /// Platforms and devices.  Deprecated. If it cannot be called, it returns null.
+    /// Topic: Platforms and devices.  Deprecated. If it cannot be called, it returns null.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddress.html>
@@ -1565,7 +1579,7 @@ functions! {
     ///
     /// An address does not prove that the extension is supported. `Extensions` does this lookup for you.
     ///
-    /// Platforms and devices. Since OpenCL 1.2. If it cannot be called, it returns null.
+    /// Topic: Platforms and devices. Since OpenCL 1.2. If it cannot be called, it returns null.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddressForPlatform.html>
@@ -1577,7 +1591,7 @@ functions! {
 
     /// Reads the host's clock in nanoseconds, on the time base that [`clGetDeviceAndHostTimer`] uses.
     ///
-    /// Platforms and devices. Since OpenCL 2.1.
+    /// Topic: Platforms and devices. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetHostTimer.html>
     #[symbol(number = 76, pointer = PFN_clGetHostTimer)]
@@ -1588,7 +1602,7 @@ functions! {
     /// It writes at most `num_entries` to the caller's array, and their total number to the last argument. To get
     /// only the number, pass 0 and null.
     ///
-    /// Platforms and devices.  If it cannot be called, it sets `num_platforms` to 0, and returns
+    /// Topic: Platforms and devices.  If it cannot be called, it sets `num_platforms` to 0, and returns
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformIDs.html>
@@ -1605,7 +1619,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Platforms and devices.
+    /// Topic: Platforms and devices.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformInfo.html>
     #[symbol(number = 86, pointer = PFN_clGetPlatformInfo)]
@@ -1619,7 +1633,7 @@ functions! {
 
     /// Drops a reference to a sub-device, and does nothing to a root device.
     ///
-    /// Platforms and devices. Since OpenCL 1.2.
+    /// Topic: Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseDevice.html>
     #[symbol(number = 94, pointer = PFN_clReleaseDevice)]
@@ -1627,7 +1641,7 @@ functions! {
 
     /// Adds a reference to a sub-device, and does nothing to a root device.
     ///
-    /// Platforms and devices. Since OpenCL 1.2.
+    /// Topic: Platforms and devices. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainDevice.html>
     #[symbol(number = 102, pointer = PFN_clRetainDevice)]
@@ -1641,7 +1655,7 @@ functions! {
     /// [`CL_PROGRAM_BUILD_LOG`]. Without `pfn_notify` it blocks, and with it, it may return early and call that
     /// when it is done. `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clBuildProgram.html>
     #[symbol(number = 0, pointer = PFN_clBuildProgram)]
@@ -1660,7 +1674,7 @@ functions! {
     /// Without `pfn_notify` it blocks, and with it, it may return early and call that when it is done.
     /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Programs. Since OpenCL 1.2.
+    /// Topic: Programs. Since OpenCL 1.2.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCompileProgram.html>
     #[symbol(number = 2, pointer = PFN_clCompileProgram)]
@@ -1681,7 +1695,7 @@ functions! {
     ///
     /// To get only their number, pass 0 and null.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernelsInProgram.html>
@@ -1697,8 +1711,8 @@ functions! {
     ///
     /// It still needs [`clBuildProgram`]. Free it with [`clReleaseProgram`].
     ///
-    /// Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
-    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBinary.html>
@@ -1717,7 +1731,7 @@ functions! {
     ///
     /// Free it with [`clReleaseProgram`].
     ///
-    /// Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual:
@@ -1740,7 +1754,7 @@ functions! {
     ///
     /// It still needs [`clBuildProgram`]. Free it with [`clReleaseProgram`].
     ///
-    /// Programs. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Programs. Since OpenCL 2.1. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithIL.html>
@@ -1757,8 +1771,8 @@ functions! {
     /// If `lengths` is null or has a 0, that piece must end in a NUL. Build it with [`clBuildProgram`], and free
     /// it with [`clReleaseProgram`].
     ///
-    /// Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to `CL_PLATFORM_NOT_FOUND_KHR`
-    /// with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
+    /// Topic: Programs.  If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithSource.html>
@@ -1777,7 +1791,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramBuildInfo.html>
     #[symbol(number = 87, pointer = PFN_clGetProgramBuildInfo)]
@@ -1796,7 +1810,7 @@ functions! {
     /// tells its type. To learn the size first, pass 0 and null, and read `param_value_size_ret`. A text's size
     /// counts its NUL. [`CL_PROGRAM_BINARIES`] is the exception, and its page says how to ask.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramInfo.html>
     #[symbol(number = 88, pointer = PFN_clGetProgramInfo)]
@@ -1814,7 +1828,7 @@ functions! {
     /// Without `pfn_notify` it blocks, and with it, it may return early and call that when it is done.
     /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
+    /// Topic: Programs. Since OpenCL 1.2. If it cannot be called, it returns null, and sets `errcode_ret` to
     /// `CL_PLATFORM_NOT_FOUND_KHR` with no library, and `CL_INVALID_OPERATION` with one that lacks the function.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clLinkProgram.html>
@@ -1833,7 +1847,7 @@ functions! {
 
     /// Drops a reference to a program, which is freed once it has none and no kernel needs it.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseProgram.html>
     #[symbol(number = 98, pointer = PFN_clReleaseProgram)]
@@ -1841,7 +1855,7 @@ functions! {
 
     /// Adds a reference to a program, which [`clReleaseProgram`] must balance.
     ///
-    /// Programs.
+    /// Topic: Programs.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainProgram.html>
     #[symbol(number = 106, pointer = PFN_clRetainProgram)]
@@ -1851,7 +1865,7 @@ functions! {
     ///
     /// `user_data` is passed to the callback as it is, and OpenCL never reads through it.
     ///
-    /// Programs. Since OpenCL 2.2. Deprecated.
+    /// Topic: Programs. Since OpenCL 2.2. Deprecated.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramReleaseCallback.html>
@@ -1866,7 +1880,7 @@ functions! {
     ///
     /// `spec_value` is the host address of `spec_size` bytes, which are copied. A boolean has one byte.
     ///
-    /// Programs. Since OpenCL 2.2.
+    /// Topic: Programs. Since OpenCL 2.2.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramSpecializationConstant.html>
@@ -1880,7 +1894,7 @@ functions! {
 
     /// Hints that the compiler may free its resources until the next build.
     ///
-    /// Programs.  Deprecated.
+    /// Topic: Programs.  Deprecated.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadCompiler.html>
     #[symbol(number = 121, pointer = PFN_clUnloadCompiler)]
@@ -1888,7 +1902,7 @@ functions! {
 
     /// Hints that a platform's compiler may free its resources until the next build.
     ///
-    /// Programs. Since OpenCL 1.2.
+    /// Topic: Programs. Since OpenCL 1.2.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadPlatformCompiler.html>
@@ -1902,7 +1916,7 @@ functions! {
     /// If `pfn_free_func` is given, it is called to do the freeing. `user_data` is passed to the callback as it
     /// is, and OpenCL never reads through it.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html>
     #[symbol(number = 51, pointer = PFN_clEnqueueSVMFree)]
@@ -1920,7 +1934,7 @@ functions! {
     /// Enqueues a mapping that lets the host use `size` bytes of coarse-grained shared virtual memory at the
     /// address `svm_ptr`.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMap.html>
     #[symbol(number = 52, pointer = PFN_clEnqueueSVMMap)]
@@ -1940,7 +1954,7 @@ functions! {
     /// `pattern` is the host address of `pattern_size` bytes, which are copied during the call. That size is a
     /// power of two up to 128, and the address and `size` are multiples of it.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemFill.html>
     #[symbol(number = 53, pointer = PFN_clEnqueueSVMMemFill)]
@@ -1960,7 +1974,7 @@ functions! {
     ///
     /// The two ranges must not overlap.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemcpy.html>
     #[symbol(number = 54, pointer = PFN_clEnqueueSVMMemcpy)]
@@ -1979,7 +1993,7 @@ functions! {
     ///
     /// `svm_pointers` is a host array of addresses. A null `sizes`, or a 0 in it, means the whole allocation.
     ///
-    /// Shared virtual memory. Since OpenCL 2.1.
+    /// Topic: Shared virtual memory. Since OpenCL 2.1.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMigrateMem.html>
     #[symbol(number = 55, pointer = PFN_clEnqueueSVMMigrateMem)]
@@ -1996,7 +2010,7 @@ functions! {
 
     /// Enqueues the end of the host's mapping of the shared virtual memory at the address `svm_ptr`.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMUnmap.html>
     #[symbol(number = 56, pointer = PFN_clEnqueueSVMUnmap)]
@@ -2014,7 +2028,7 @@ functions! {
     /// An `alignment` of 0 suits every type. Unless it is fine-grained, the host must map it before use. Free it
     /// with [`clSVMFree`].
     ///
-    /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it returns null.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it returns null.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html>
     #[symbol(number = 108, pointer = PFN_clSVMAlloc, otherwise = null())]
@@ -2027,7 +2041,7 @@ functions! {
 
     /// Frees the shared virtual memory at `svm_pointer` at once, without waiting for the commands that use it.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it does nothing.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0. If it cannot be called, it does nothing.
     ///
     /// Manual: <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFree.html>
     #[symbol(number = 109, pointer = PFN_clSVMFree, otherwise = nothing())]
@@ -2038,7 +2052,7 @@ functions! {
     /// Unlike in [`clSetKernelArg`], `arg_value` is that memory's address itself, and not the address of a
     /// pointer.
     ///
-    /// Shared virtual memory. Since OpenCL 2.0.
+    /// Topic: Shared virtual memory. Since OpenCL 2.0.
     ///
     /// Manual:
     /// <https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgSVMPointer.html>

@@ -3,6 +3,8 @@
 use super::*;
 
 open_enum! {
+    /// The status that the functions of cuBLAS and cuBLASLt return.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasstatus-t>
     #[repr(u32)]
     #[must_use]
@@ -42,6 +44,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which triangle of a matrix holds its values.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasfillmode-t>
     #[repr(u32)]
     pub enum cublasFillMode_t {
@@ -52,6 +56,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a triangular matrix's diagonal is read, or taken as all ones.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasdiagtype-t>
     #[repr(u32)]
     pub enum cublasDiagType_t {
@@ -61,6 +67,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// On which side of a product the symmetric or triangular matrix stands.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublassidemode-t>
     #[repr(u32)]
     pub enum cublasSideMode_t {
@@ -70,6 +78,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a matrix is transposed or conjugated before it is used.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasoperation-t>
     #[repr(u32)]
     pub enum cublasOperation_t {
@@ -90,6 +100,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether cuBLAS's scalars are in host or device memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublaspointermode-t>
     #[repr(u32)]
     pub enum cublasPointerMode_t {
@@ -101,6 +113,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether cuBLAS may use atomic operations, with which results can vary between runs.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasatomicsmode-t>
     #[repr(u32)]
     pub enum cublasAtomicsMode_t {
@@ -110,6 +124,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An algorithm for cuBLAS's matrix products.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasgemmalgo-t>
     #[repr(i32)]
     pub enum cublasGemmAlgo_t {
@@ -166,6 +182,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which faster and less precise arithmetic cuBLAS may use.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasmath-t>
     #[debug(flags)]
     #[repr(u32)]
@@ -183,6 +201,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The precision in which a product multiplies and accumulates.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublascomputetype-t>
     #[repr(u32)]
     pub enum cublasComputeType_t {
@@ -220,6 +240,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// When cuBLAS emulates floating-point arithmetic with narrower types.
+    ///
     /// Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasemulationstrategy-t>
@@ -235,6 +257,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The rows and columns of the output that one block of a kernel computes.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmultile-t>
     #[repr(u32)]
     pub enum cublasLtMatmulTile_t {
@@ -1502,6 +1526,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The size and the number of the shared-memory buffers that a kernel's inputs pass through.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulstages-t>
     #[repr(u32)]
     pub enum cublasLtMatmulStages_t {
@@ -1554,6 +1580,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The dimensions of a kernel's cluster of blocks.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltclustershape-t>
     #[repr(u32)]
     pub enum cublasLtClusterShape_t {
@@ -1613,6 +1641,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The size of the matrix instruction that a kernel is built on.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulinnershape-t>
     #[repr(u32)]
     pub enum cublasLtMatmulInnerShape_t {
@@ -1626,6 +1656,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a matrix's scale factors are typed, and which elements each one scales.
+    ///
     /// Since cuBLAS 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulmatrixscale-t>
@@ -1703,6 +1735,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Where `alpha` and `beta` are, and whether each is one value or a vector.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltpointermode-t>
     #[repr(u32)]
     pub enum cublasLtPointerMode_t {
@@ -1723,6 +1757,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The pointer modes that an algorithm supports, as bits.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltpointermodemask-t>
     #[debug(flags)]
     #[repr(u32)]
@@ -1745,6 +1781,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The order of a matrix's elements in memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltorder-t>
     #[repr(u32)]
     pub enum cublasLtOrder_t {
@@ -1770,6 +1808,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How the matrices of a batch are found in memory.
+    ///
     /// Since cuBLAS 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltbatchmode-t>
@@ -1791,6 +1831,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The width of the integers in a grouped layout's arrays.
+    ///
     /// Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltintegerwidth-t>
@@ -1804,6 +1846,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An attribute of a matrix's layout, for [`cublasLtMatrixLayoutSetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutattribute-t>
     #[repr(u32)]
     pub enum cublasLtMatrixLayoutAttribute_t {
@@ -1879,6 +1923,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An attribute of a product's descriptor, for [`cublasLtMatmulDescSetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulDescAttributes_t {
@@ -2103,6 +2149,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a product's results may change with the size of the batch.
+    ///
     /// Since cuBLAS 13.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulbatchinvarianceflags-t>
@@ -2141,6 +2189,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An attribute of a transform's descriptor, for [`cublasLtMatrixTransformDescSetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatrixTransformDescAttributes_t {
@@ -2164,6 +2214,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a complex product may use three real multiplications in place of four.
+    ///
     /// Retired: the last release that is known to have it is 11.11.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublaslt3mmode-t>
@@ -2177,6 +2229,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An attribute of the descriptor that controls floating-point emulation.
+    ///
     /// Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescattributes-t>
@@ -2213,6 +2267,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How the partial results are added up when K is split.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltreductionscheme-t>
     #[debug(flags)]
     #[repr(u32)]
@@ -2231,6 +2287,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// What is done to a product before it is stored, such as a bias or an activation.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltepilogue-t>
     #[debug(flags)]
     #[repr(u32)]
@@ -2276,6 +2334,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which algorithms the heuristic considers.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulsearch-t>
     #[repr(u32)]
     pub enum cublasLtMatmulSearch_t {
@@ -2299,6 +2359,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A constraint on the algorithms that [`cublasLtMatmulAlgoGetHeuristic`] returns.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulPreferenceAttributes_t {
@@ -2399,6 +2461,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A capability of an algorithm, for [`cublasLtMatmulAlgoCapGetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulAlgoCapAttributes_t {
@@ -2507,6 +2571,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A setting of an algorithm, for [`cublasLtMatmulAlgoConfigSetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigattributes-t>
     #[repr(u32)]
     pub enum cublasLtMatmulAlgoConfigAttributes_t {

@@ -5,7 +5,7 @@ use super::*;
 functions! {
     /// Gets how many of the heuristic's answers the library remembers, where 0 turns that cache off.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachegetcapacity>
     #[symbol(number = 7, pointer = PFN_cublasLtHeuristicsCacheGetCapacity)]
@@ -13,7 +13,7 @@ functions! {
 
     /// Sets how many of the heuristic's answers the library remembers, where 0 turns that cache off.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltheuristicscachesetcapacity>
     #[symbol(number = 8, pointer = PFN_cublasLtHeuristicsCacheSetCapacity)]
@@ -24,7 +24,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocapgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -42,7 +42,7 @@ functions! {
     /// It fills `result` except for its `algo`. It cannot see the matrices' addresses, so a misaligned one can
     /// still fail later.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheck>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -63,7 +63,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfiggetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -81,7 +81,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoconfigsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -99,7 +99,7 @@ functions! {
     /// The caller provides the array, of which only the first `returnAlgoCount` results are filled. If no
     /// algorithm has these types and layouts, it returns [`CUBLAS_STATUS_NOT_SUPPORTED`].
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristic>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -119,7 +119,7 @@ functions! {
 
     /// Lists up to `requestedAlgoCount` IDs of algorithms that may handle these types, in the caller's array.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetids>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -140,7 +140,7 @@ functions! {
     /// Fills `algo` with the default configuration of an algorithm whose ID came from
     /// [`cublasLtMatmulAlgoGetIds`].
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgoinit>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -161,7 +161,7 @@ functions! {
     ///
     /// Free them with [`cublasLtMatmulPreferenceDestroy`].
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencecreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -170,7 +170,7 @@ functions! {
 
     /// Frees the constraints that [`cublasLtMatmulPreferenceCreate`] allocated.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencedestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -182,7 +182,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencegetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -199,7 +199,7 @@ functions! {
     ///
     /// `size` is that of the caller's descriptor in bytes.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferenceinit>
     #[symbol(number = 31, pointer = PFN_cublasLtMatmulPreferenceInit_internal)]
@@ -210,7 +210,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Choosing an algorithm.
+    /// Topic: Choosing an algorithm.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulpreferencesetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -224,7 +224,7 @@ functions! {
 
     /// Does what [`cublasLtMatmulAlgoCheck`] does, for the share of the GPU that `stream`'s context has.
     ///
-    /// Choosing an algorithm. Since cuBLAS 13.5.
+    /// Topic: Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgocheckforstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_ARCH_MISMATCH`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -243,7 +243,7 @@ functions! {
 
     /// Does what [`cublasLtMatmulAlgoGetHeuristic`] does, for the share of the GPU that `stream`'s context has.
     ///
-    /// Choosing an algorithm. Since cuBLAS 13.5.
+    /// Topic: Choosing an algorithm. Since cuBLAS 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmulalgogetheuristicforstream>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_NOT_SUPPORTED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -268,7 +268,7 @@ functions! {
     ///
     /// Creating one is slow, so keep one for each device.
     ///
-    /// Handles, versions and errors.
+    /// Topic: Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltcreate>
     #[symbol(number = 0, pointer = PFN_cublasLtCreate)]
@@ -276,7 +276,7 @@ functions! {
 
     /// Frees a handle, and may wait for the device to become idle.
     ///
-    /// Handles, versions and errors.
+    /// Topic: Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdestroy>
     #[symbol(number = 1, pointer = PFN_cublasLtDestroy)]
@@ -284,7 +284,7 @@ functions! {
 
     /// Returns the CUDA runtime version that the library reports, as `major * 1000 + minor * 10`.
     ///
-    /// Handles, versions and errors.  If it cannot be called, it returns zero.
+    /// Topic: Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetcudartversion>
     #[symbol(number = 2, pointer = PFN_cublasLtGetCudartVersion, otherwise = zero())]
@@ -292,7 +292,7 @@ functions! {
 
     /// Gets the major, minor or patch number of the library's version.
     ///
-    /// Handles, versions and errors.
+    /// Topic: Handles, versions and errors.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetproperty>
     #[symbol(number = 3, pointer = PFN_cublasLtGetProperty)]
@@ -300,7 +300,8 @@ functions! {
 
     /// Returns the name of a status's constant, as a static C string.
     ///
-    /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
+    /// Topic: Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never
+    /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusname>
     #[symbol(
@@ -313,7 +314,8 @@ functions! {
 
     /// Returns a short description of a status, as a static C string.
     ///
-    /// Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never null.
+    /// Topic: Handles, versions and errors.  If it cannot be called, it still gives the status's name, and never
+    /// null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetstatusstring>
     #[symbol(
@@ -326,7 +328,7 @@ functions! {
 
     /// Returns the library's version as `major * 10000 + minor * 100 + patch`.
     ///
-    /// Handles, versions and errors.  If it cannot be called, it returns zero.
+    /// Topic: Handles, versions and errors.  If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgetversion>
     #[symbol(number = 6, pointer = PFN_cublasLtGetVersion, otherwise = zero())]
@@ -336,7 +338,7 @@ functions! {
     ///
     /// Bit 0 stands for AVX-512.
     ///
-    /// Handles, versions and errors. Since cuBLAS 12.1. If it cannot be called, it returns zero.
+    /// Topic: Handles, versions and errors. Since cuBLAS 12.1. If it cannot be called, it returns zero.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltdisablecpuinstructionssetmask>
     #[symbol(number = 44, pointer = PFN_cublasLtDisableCpuInstructionsSetMask, otherwise = zero())]
@@ -346,7 +348,7 @@ functions! {
 functions! {
     /// Turns logging off for the rest of the process.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggerforcedisable>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -355,7 +357,7 @@ functions! {
 
     /// Sends the log to the file at the path `logFile`, which is created if it is missing.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggeropenfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -366,7 +368,7 @@ functions! {
     ///
     /// The strings are valid only during the call.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetcallback>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -375,7 +377,7 @@ functions! {
 
     /// Sends the log to a C stream, which the caller must keep open until it sets another.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetfile>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -387,7 +389,7 @@ functions! {
     /// The levels are 0 for none, 1 for errors, 2 for calls that launch kernels, 3 for performance hints, 4 for
     /// the heuristic's details and 5 for every call.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetlevel>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -399,7 +401,7 @@ functions! {
     /// The bits are 1 for errors, 2 for calls that launch kernels, 4 for performance hints, 8 for the heuristic's
     /// details and 16 for every call.
     ///
-    /// Logging.
+    /// Topic: Logging.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltloggersetmask>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -414,7 +416,7 @@ functions! {
     /// `rows`. For a row-major one, set [`CUBLASLT_MATRIX_LAYOUT_ORDER`]. Free the layout with
     /// [`cublasLtMatrixLayoutDestroy`].
     ///
-    /// Matrix layouts.
+    /// Topic: Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutcreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -429,7 +431,7 @@ functions! {
 
     /// Frees a layout that [`cublasLtMatrixLayoutCreate`] or [`cublasLtGroupedMatrixLayoutCreate`] allocated.
     ///
-    /// Matrix layouts.
+    /// Topic: Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -441,7 +443,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Matrix layouts.
+    /// Topic: Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -458,7 +460,7 @@ functions! {
     ///
     /// `size` is that of the caller's descriptor in bytes.
     ///
-    /// Matrix layouts.
+    /// Topic: Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutinit>
     #[symbol(number = 36, pointer = PFN_cublasLtMatrixLayoutInit_internal)]
@@ -476,7 +478,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Matrix layouts.
+    /// Topic: Matrix layouts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixlayoutsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -494,7 +496,7 @@ functions! {
     /// `rows_array`, `cols_array` and `ld_array` are device addresses of `groupCount` integers each, which have
     /// 32 bits unless an attribute widens them.
     ///
-    /// Matrix layouts. Since cuBLAS 13.2.
+    /// Topic: Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutcreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -513,7 +515,7 @@ functions! {
     /// `size` is that of the caller's descriptor in bytes. `rows_array`, `cols_array` and `ld_array` are device
     /// addresses of `groupCount` integers each.
     ///
-    /// Matrix layouts. Since cuBLAS 13.2.
+    /// Topic: Matrix layouts. Since cuBLAS 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltgroupedmatrixlayoutinit>
     #[symbol(number = 51, pointer = PFN_cublasLtGroupedMatrixLayoutInit_internal)]
@@ -548,7 +550,7 @@ functions! {
     /// addresses and leading dimensions must be multiples of 16 bytes. On Ada and Hopper, `A` must be transposed
     /// and `B` must not be, which is also the form that `i8` kernels prefer.
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmul>
     #[symbol(number = 15, pointer = PFN_cublasLtMatmul)]
@@ -576,7 +578,7 @@ functions! {
     ///
     /// [`cublasLtMatmul`] lists the types that go together. Free it with [`cublasLtMatmulDescDestroy`].
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -589,7 +591,7 @@ functions! {
 
     /// Frees a descriptor that [`cublasLtMatmulDescCreate`] allocated.
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -601,7 +603,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -618,7 +620,7 @@ functions! {
     ///
     /// `size` is that of the caller's descriptor in bytes.
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescinit>
     #[symbol(number = 26, pointer = PFN_cublasLtMatmulDescInit_internal)]
@@ -634,7 +636,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Matrix multiplication.
+    /// Topic: Matrix multiplication.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatmuldescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -651,7 +653,7 @@ functions! {
     /// Attach them through [`CUBLASLT_MATMUL_DESC_EMULATION_DESCRIPTOR`], and free them with
     /// [`cublasLtEmulationDescDestroy`].
     ///
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Topic: Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -660,7 +662,7 @@ functions! {
 
     /// Frees a descriptor that [`cublasLtEmulationDescCreate`] allocated.
     ///
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Topic: Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -672,7 +674,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Topic: Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -689,7 +691,7 @@ functions! {
     ///
     /// `size` is that of the caller's descriptor in bytes.
     ///
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Topic: Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescinit>
     #[symbol(number = 48, pointer = PFN_cublasLtEmulationDescInit_internal)]
@@ -703,7 +705,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Matrix multiplication. Since cuBLAS 13.1.
+    /// Topic: Matrix multiplication. Since cuBLAS 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltemulationdescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -723,7 +725,7 @@ functions! {
     /// scale type, in host memory unless its pointer mode says otherwise. If `beta` is zero, `B` and `Bdesc` may
     /// be null.
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransform>
     #[symbol(number = 38, pointer = PFN_cublasLtMatrixTransform)]
@@ -745,7 +747,7 @@ functions! {
     ///
     /// Free it with [`cublasLtMatrixTransformDescDestroy`].
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdesccreate>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_ALLOC_FAILED`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -757,7 +759,7 @@ functions! {
 
     /// Frees a descriptor that [`cublasLtMatrixTransformDescCreate`] allocated.
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescdestroy>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_SUCCESS`]."]
@@ -769,7 +771,7 @@ functions! {
     /// It writes the value to `buf`, which is `sizeInBytes` bytes of host memory, and its size to `sizeWritten`.
     /// Pass the size of the attribute's `value_type`, or 0 to get only the size.
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescgetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]
@@ -786,7 +788,7 @@ functions! {
     ///
     /// `size` is that of the caller's descriptor in bytes.
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescinit>
     #[symbol(number = 42, pointer = PFN_cublasLtMatrixTransformDescInit_internal)]
@@ -801,7 +803,7 @@ functions! {
     /// `buf` is the host address of the value, also where the value is itself a pointer. `sizeInBytes` must be
     /// exactly the size of the attribute's `value_type`.
     ///
-    /// Matrix transforms.
+    /// Topic: Matrix transforms.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cublas/#cublasltmatrixtransformdescsetattribute>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUBLAS_STATUS_INVALID_VALUE`], [`CUBLAS_STATUS_SUCCESS`]."]

@@ -3,6 +3,8 @@
 use super::*;
 
 open_enum! {
+    /// The flags for opening another process's memory with [`cuIpcOpenMemHandle`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -15,6 +17,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Who may touch an allocation of managed memory: the host, one stream, or every stream.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -29,6 +33,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A context's flags, such as how a thread waits for the GPU.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -74,6 +80,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a thread waits for an event.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -90,6 +98,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a thread waits for an event, under the names that NVIDIA's OpenCL uses.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -106,6 +116,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a thread waits for a context, under the names that NVIDIA's OpenCL uses.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -122,6 +134,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How the thread that runs a host function waits for its turn.
+    ///
     /// Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -135,6 +149,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a new stream synchronises with the legacy default stream.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -148,6 +164,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of a new event, such as whether it records a time.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -166,6 +184,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How the recording of an event enters a graph that is being captured.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -180,6 +200,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a wait for an event enters a graph that is being captured.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -194,6 +216,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An atomic operation, for asking which ones a link between processors supports.
+    ///
     /// Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -231,6 +255,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The types and widths for which a link supports an atomic operation, as bits.
+    ///
     /// Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -269,6 +295,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The comparison that ends a stream's wait for a value in memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -287,6 +315,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a memory barrier comes before a stream's write of a value.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -299,6 +329,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of one operation in a batch for [`cuStreamBatchMemOp`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamBatchMemOpType {
@@ -314,6 +346,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The scope of a memory barrier in a batch of a stream's operations.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -326,6 +360,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The operation of an atomic reduction in a batch of a stream's operations.
+    ///
     /// Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -341,6 +377,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The operand's type for an atomic reduction in a batch of a stream's operations.
+    ///
     /// Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -354,6 +392,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of the functions that calculate occupancy.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -366,6 +406,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether new dependencies are added to those of a capturing stream, or replace them.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -378,6 +420,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of notification that a device sends to a registered callback.
+    ///
     /// Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -389,6 +433,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The format of the elements of a CUDA array.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarray_format {
@@ -493,6 +539,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// What a texture gives for a coordinate that is out of range.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUaddress_mode {
@@ -504,6 +552,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a texture gives the nearest element, or interpolates.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfilter_mode {
@@ -513,6 +563,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A property of a device, for [`cuDeviceGetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdevice_attribute {
@@ -1215,6 +1267,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A property of the memory at an address, for [`cuPointerGetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUpointer_attribute {
@@ -1313,6 +1367,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A property of a kernel, for [`cuFuncGetAttribute`] and [`cuFuncSetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfunction_attribute {
@@ -1405,6 +1461,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A preference for dividing on-chip memory between the L1 cache and shared memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUfunc_cache {
@@ -1416,6 +1474,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The width of shared memory's banks, which is fixed on current GPUs.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUsharedconfig {
@@ -1426,6 +1486,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Named values for the percentage of on-chip memory that a kernel prefers as shared memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(i32)]
     pub enum CUshared_carveout {
@@ -1436,6 +1498,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Where one side of a copy, or the memory at an address, is.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemorytype {
@@ -1447,6 +1511,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How many processes may have a context on a device at once.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUcomputemode {
@@ -1457,6 +1523,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A hint about how a range of managed memory will be used.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmem_advise {
@@ -1476,6 +1544,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A property of a range of managed memory, for [`cuMemRangeGetAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmem_range_attribute {
@@ -1701,6 +1771,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The compute capability that the JIT compiler generates code for.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_target {
@@ -1774,6 +1846,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether PTX or a compatible binary is preferred when no binary matches exactly.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_fallback {
@@ -1783,6 +1857,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether JIT-compiled code caches its loads in L1.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjit_cacheMode {
@@ -1793,6 +1869,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The format of an input to the driver's linker.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUjitInputType {
@@ -1808,6 +1886,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How CUDA will use a graphics resource that is being registered.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -1826,6 +1906,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether CUDA will read a mapped graphics resource, overwrite it, or both.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -1840,6 +1922,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The index of each face of a cube map in a CUDA array.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarray_cubemap_face {
@@ -1853,6 +1937,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A resource limit of a context, for [`cuCtxGetLimit`] and [`cuCtxSetLimit`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlimit {
@@ -1898,6 +1984,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of memory behind a texture or a surface.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUresourcetype {
@@ -1909,6 +1997,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How long the L2 cache tries to keep what an access has loaded.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUaccessProperty {
@@ -1919,6 +2009,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a conditional node's value decides which of its bodies run.
+    ///
     /// Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -1934,6 +2026,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of work that a graph's node does.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphNodeType {
@@ -1964,6 +2058,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether an edge of a graph waits for the whole node, or lets two kernels overlap.
+    ///
     /// Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -1977,6 +2073,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether [`cuGraphInstantiateWithParams`] succeeded, and if not, why.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -1998,6 +2096,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a thread waits for a stream.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUsynchronizationPolicy {
@@ -2009,6 +2109,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How the blocks of a cluster are placed on multiprocessors.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUclusterSchedulingPolicy {
@@ -2021,6 +2123,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The logical domain whose writes a kernel's memory fences wait for.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2034,6 +2138,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a launch may use a cluster size that not every GPU supports.
+    ///
     /// Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2049,6 +2155,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a launch may use an amount of shared memory that not every GPU supports.
+    ///
     /// Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2068,6 +2176,9 @@ open_enum! {
 }
 
 open_enum! {
+    /// An attribute of a launch, a stream or a kernel node, which picks the member of [`CUlaunchAttributeValue`]
+    /// that counts.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUlaunchAttributeID {
@@ -2162,6 +2273,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a stream is being captured into a graph, and whether that has failed.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamCaptureStatus {
@@ -2172,6 +2285,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which threads are refused the calls that are unsafe during a capture.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUstreamCaptureMode {
@@ -2186,6 +2301,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which default stream the function from [`cuGetProcAddress`] uses.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -2200,6 +2317,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether [`cuGetProcAddress`] found a function, and if not, why.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2215,6 +2334,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of limit that confines a context to a share of its device.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexecAffinityType {
@@ -2224,6 +2345,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of graphics queue that a context shares its scheduling with.
+    ///
     /// Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2237,6 +2360,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of graphics object that a stream's work is captured into.
+    ///
     /// Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2250,6 +2375,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// An option for loading a library of kernels.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2271,6 +2398,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The status that each of the driver's functions returns.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     #[must_use]
@@ -2596,6 +2725,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A property of the link between two devices, for [`cuDeviceGetP2PAttribute`].
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUdevice_P2PAttribute {
@@ -2630,6 +2761,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The format in which a texture's view reads its resource.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUresourceViewFormat {
@@ -2672,6 +2805,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The type of a tensor map's elements.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2713,6 +2848,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a tensor's channels are interleaved in global memory.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2728,6 +2865,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How a tensor map's box is shuffled in shared memory, to avoid bank conflicts.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2751,6 +2890,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The size of the requests with which a tensor map's copies fill the L2 cache.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2768,6 +2909,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a floating-point element that is out of bounds reads as zero or as a NaN.
+    ///
     /// Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2781,6 +2924,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How many pixels a wide im2col tensor map loads at once.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2794,6 +2939,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How much memory must be accessible from a tensor map's base address.
+    ///
     /// Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2809,6 +2956,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether the current device may read or write the memory at an address.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS {
@@ -2819,6 +2968,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of handle through which another API's memory is imported.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexternalMemoryHandleType {
@@ -2836,6 +2987,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of handle through which another API's semaphore is imported.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUexternalSemaphoreHandleType {
@@ -2853,6 +3006,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kinds of handle as which memory can be exported.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -2889,6 +3044,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a location may read or write a mapping or a pool.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -2905,6 +3062,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of place that a [`CUmemLocation`] names, which gives its `id` a meaning.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemLocationType {
@@ -2930,6 +3089,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether allocated memory stays in its location or may migrate.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemAllocationType {
@@ -2942,6 +3103,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether to ask for the minimum or the recommended granularity of an allocation.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -2954,6 +3117,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of handle as which a range of addresses is exported.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemRangeHandleType {
@@ -2967,6 +3132,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags for exporting a range of addresses.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -2981,6 +3148,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a mapping is for tiles of one level of a sparse array, or for its mip tail.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUarraySparseSubresourceType {
@@ -2990,6 +3159,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether memory is mapped into a sparse array or unmapped from it.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemOperationType {
@@ -2999,6 +3170,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of handle to the memory that is mapped into a sparse array.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemHandleType {
@@ -3007,6 +3180,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether the hardware may compress an allocation.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemAllocationCompType {
@@ -3016,6 +3191,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether to ask for the minimum or the recommended granularity of a multicast object.
+    ///
     /// Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3034,6 +3211,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether [`cuGraphExecUpdate`] succeeded, and if not, why.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphExecUpdateResult {
@@ -3050,6 +3229,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A setting or a counter of a memory pool.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUmemPool_attribute {
@@ -3119,6 +3300,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The hints for a copy in a batch.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3137,6 +3320,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// When a copy in a batch may read its source.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3164,6 +3349,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether one side of a batched 3D copy is an address or a CUDA array.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3179,6 +3366,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A counter of the memory that a device holds for graphs.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUgraphMem_attribute {
@@ -3202,6 +3391,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a child graph is cloned into its node or moved there.
+    ///
     /// Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3217,6 +3408,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The ways in which a device can flush remote writes, as bits.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3229,6 +3422,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which devices see remote writes in order without a flush.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUGPUDirectRDMAWritesOrdering {
@@ -3239,6 +3434,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The devices to which a flush makes remote writes visible.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesScope {
@@ -3248,6 +3445,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The device whose remote writes are flushed.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUflushGPUDirectRDMAWritesTarget {
@@ -3256,6 +3455,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The details that [`cuGraphDebugDotPrint`] writes.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3308,6 +3509,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of a new user object.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3318,6 +3521,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a graph takes over the caller's references to a user object.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3328,6 +3533,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags for making a graph executable.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3350,6 +3557,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a device's memory is a NUMA node.
+    ///
     /// Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3363,6 +3572,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Where a process stands in checkpointing and restoring.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
@@ -3384,6 +3595,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether kernels are loaded with their module or at their first use.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[repr(u32)]
     pub enum CUmoduleLoadingMode {
@@ -3393,6 +3606,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The formats that a device's decompression engine reads, as bits.
+    ///
     /// Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
@@ -3419,6 +3634,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of access for which GPUs on a fabric are grouped into a clique.
+    ///
     /// Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
@@ -3436,6 +3653,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of handle as which a logical endpoint is exported.
+    ///
     /// Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
@@ -3454,6 +3673,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a logical endpoint is for unicast or multicast.
+    ///
     /// Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
@@ -3469,6 +3690,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of a new logical endpoint.
+    ///
     /// Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
@@ -3487,6 +3710,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// How one side of a copy over the fabric is addressed.
+    ///
     /// Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__FABRIC__COPY.html>
@@ -3502,6 +3727,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// What a callback is told of a node while a graph is captured again.
+    ///
     /// Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
@@ -3517,6 +3744,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a kernel has been loaded yet.
+    ///
     /// Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
@@ -3532,6 +3761,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// A setting of GPU core dumps.
+    ///
     /// Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
@@ -3575,6 +3806,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// What a GPU core dump leaves out, and how it is written.
+    ///
     /// Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
@@ -3637,6 +3870,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of a new green context.
+    ///
     /// Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
@@ -3655,6 +3890,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags of one group into which multiprocessors are split.
+    ///
     /// Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
@@ -3681,6 +3918,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The flags for splitting multiprocessors into groups of one size.
+    ///
     /// Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
@@ -3699,6 +3938,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The kind of resource that a [`CUdevResource`] holds.
+    ///
     /// Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
@@ -3718,6 +3959,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which contexts share a configuration's work queues.
+    ///
     /// Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
@@ -3731,6 +3974,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The severity of one of the driver's log messages.
+    ///
     /// Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
@@ -3744,6 +3989,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether an EGL frame's planes are CUDA arrays or pitched memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUeglFrameType {
@@ -3753,6 +4000,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether an EGL stream's frames are in system or device memory.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3765,6 +4014,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The colour format and the planes of an EGL frame.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUeglColorFormat {
@@ -3894,6 +4145,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which of an OpenGL context's devices to list.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[repr(u32)]
     pub enum CUGLDeviceList {
@@ -3904,6 +4157,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether CUDA will read a mapped OpenGL buffer, overwrite it, or both.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3918,6 +4173,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// The format of the old command-line profiler's output.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html>
     #[repr(u32)]
     pub enum CUoutput_mode {
@@ -3927,6 +4184,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which of a Direct3D 9 device's GPUs to list.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[repr(u32)]
     pub enum CUd3d9DeviceList {
@@ -3937,6 +4196,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a Direct3D 9 resource is registered as a CUDA array.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3949,6 +4210,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether CUDA will read a mapped Direct3D 9 resource, overwrite it, or both.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3963,6 +4226,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which of a Direct3D 10 device's GPUs to list.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[repr(u32)]
     pub enum CUd3d10DeviceList {
@@ -3973,6 +4238,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether a Direct3D 10 resource is registered as a CUDA array.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3985,6 +4252,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Whether CUDA will read a mapped Direct3D 10 resource, overwrite it, or both.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[debug(flags)]
     #[repr(u32)]
@@ -3999,6 +4268,8 @@ open_enum! {
 }
 
 open_enum! {
+    /// Which of a Direct3D 11 device's GPUs to list.
+    ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[repr(u32)]
     pub enum CUd3d11DeviceList {

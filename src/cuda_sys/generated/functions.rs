@@ -6,7 +6,7 @@ functions! {
     /// Moves the GPU memory of a locked process to the host or to the caller's own storage, and releases its
     /// GPUs.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -15,7 +15,7 @@ functions! {
 
     /// Gets the ID of the thread that the driver keeps in a process for restoring it.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -24,7 +24,7 @@ functions! {
 
     /// Tells whether a process is running, locked, checkpointed or failed.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -35,7 +35,7 @@ functions! {
     ///
     /// `args` may be null.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_NOT_READY`]."]
@@ -44,7 +44,7 @@ functions! {
 
     /// Moves the memory of a checkpointed process back onto GPUs, and leaves the process locked.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -53,7 +53,7 @@ functions! {
 
     /// Lets a locked process call CUDA again.
     ///
-    /// Checkpoints. Since CUDA 12.8.
+    /// Topic: Checkpoints. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -62,7 +62,7 @@ functions! {
 
     /// Finishes a checkpoint or a restore whose data the caller has copied to or from its own storage.
     ///
-    /// Checkpoints. Since CUDA 13.4.
+    /// Topic: Checkpoints. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CHECKPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_ILLEGAL_STATE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -74,7 +74,7 @@ functions! {
     /// Gets the number of cliques, or groups of GPUs that reach each other over the fabric, that include this
     /// device.
     ///
-    /// Cliques. Since CUDA 13.4.
+    /// Topic: Cliques. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -85,7 +85,7 @@ functions! {
     ///
     /// `count` is the array's capacity on entry, and the number written on return.
     ///
-    /// Cliques. Since CUDA 13.4.
+    /// Topic: Cliques. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -94,7 +94,7 @@ functions! {
 
     /// Gets the UUID of the fabric cluster that this device belongs to.
     ///
-    /// Cliques. Since CUDA 13.4.
+    /// Topic: Cliques. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CLIQUE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -105,7 +105,7 @@ functions! {
 functions! {
     /// Adds a reference to the current context, and gets its handle.
     ///
-    /// Contexts.  Deprecated.
+    /// Topic: Contexts.  Deprecated.
     ///
     /// `flags` must be 0.
     ///
@@ -119,7 +119,7 @@ functions! {
     /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
     /// [`cuDevicePrimaryCtxRetain`] in its place.
     ///
-    /// Contexts.  Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0.
+    /// Topic: Contexts.  Deprecated since 4.0. The name `cuCtxCreate` calls it before 13.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -133,7 +133,7 @@ functions! {
     /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
     /// [`cuDevicePrimaryCtxRetain`] in its place.
     ///
-    /// Contexts.  Deprecated since 4.0.
+    /// Topic: Contexts.  Deprecated since 4.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -151,7 +151,7 @@ functions! {
     /// Destroys a context with all of its memory, modules, streams and events, even if other threads have it
     /// current.
     ///
-    /// Contexts.  The name `cuCtxDestroy` calls it.
+    /// Topic: Contexts.  The name `cuCtxDestroy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -160,7 +160,7 @@ functions! {
 
     /// Drops a reference to a context, and destroys the context with the last one.
     ///
-    /// Contexts.  Deprecated.
+    /// Topic: Contexts.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -170,7 +170,7 @@ functions! {
     /// Gets the version of the API that a context was created with, such as 3020, which is not the driver's
     /// version.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -179,7 +179,7 @@ functions! {
 
     /// Gets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -190,7 +190,7 @@ functions! {
     ///
     /// On a thread with no context, it succeeds and gives null.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`]."]
@@ -199,7 +199,7 @@ functions! {
 
     /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -208,7 +208,7 @@ functions! {
 
     /// Gets the share of the device to which the current context is confined.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY`]."]
@@ -217,7 +217,7 @@ functions! {
 
     /// Gets the current context's flags, such as how a thread waits for the GPU.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -228,7 +228,7 @@ functions! {
 
     /// Gets one resource limit of the current context, such as each thread's stack size.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`]."]
@@ -237,7 +237,7 @@ functions! {
 
     /// Gets the width of shared memory's banks for the current context, which is fixed on current GPUs.
     ///
-    /// Contexts.  Deprecated since 12.4.
+    /// Topic: Contexts.  Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -248,7 +248,7 @@ functions! {
     ///
     /// A smaller number is a higher priority.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -257,7 +257,7 @@ functions! {
 
     /// Restores the context that was current before the last push, and gets the one that it removed.
     ///
-    /// Contexts.  The name `cuCtxPopCurrent` calls it.
+    /// Topic: Contexts.  The name `cuCtxPopCurrent` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -267,7 +267,7 @@ functions! {
     /// Makes a context current on the calling thread, and keeps the previous one for [`cuCtxPopCurrent`] to
     /// restore.
     ///
-    /// Contexts.  The name `cuCtxPushCurrent` calls it.
+    /// Topic: Contexts.  The name `cuCtxPushCurrent` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -276,7 +276,7 @@ functions! {
 
     /// Turns each persisting line of the L2 cache back into an ordinary one.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -285,7 +285,7 @@ functions! {
 
     /// Sets how the current context prefers to divide on-chip memory between the L1 cache and shared memory.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -296,7 +296,7 @@ functions! {
     ///
     /// A null `ctx` pops that top.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -307,7 +307,7 @@ functions! {
     ///
     /// The driver may round the value, so read it back.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNSUPPORTED_LIMIT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -316,7 +316,7 @@ functions! {
 
     /// Sets the width of shared memory's banks for the current context, which is fixed on current GPUs.
     ///
-    /// Contexts.  Deprecated since 12.4.
+    /// Topic: Contexts.  Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -327,7 +327,7 @@ functions! {
     ///
     /// That is the current context, or in the `_v2` form, the one that is passed.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -336,7 +336,7 @@ functions! {
 
     /// Gets the flags of a device's primary context, and whether that context is active.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -347,7 +347,7 @@ functions! {
 
     /// Drops a reference to a device's primary context, and destroys its resources with the last one.
     ///
-    /// Contexts.  The name `cuDevicePrimaryCtxRelease` calls it.
+    /// Topic: Contexts.  The name `cuDevicePrimaryCtxRelease` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -358,7 +358,7 @@ functions! {
     ///
     /// It drops no reference.
     ///
-    /// Contexts.  The name `cuDevicePrimaryCtxReset` calls it.
+    /// Topic: Contexts.  The name `cuDevicePrimaryCtxReset` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`]."]
@@ -370,7 +370,7 @@ functions! {
     /// It does not make the context current, so call [`cuCtxSetCurrent`] on each thread that uses it. Balance it
     /// with [`cuDevicePrimaryCtxRelease`].
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -379,7 +379,7 @@ functions! {
 
     /// Replaces the flags of a device's primary context.
     ///
-    /// Contexts.  Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it.
+    /// Topic: Contexts.  Deprecated since 4.0. The name `cuDevicePrimaryCtxSetFlags` calls it.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -392,7 +392,7 @@ functions! {
     ///
     /// A null `ctx` means the current one.
     ///
-    /// Contexts. Since CUDA 12.0.
+    /// Topic: Contexts. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -401,7 +401,7 @@ functions! {
 
     /// Replaces the current context's flags, such as how a thread waits for the GPU.
     ///
-    /// Contexts. Since CUDA 12.1.
+    /// Topic: Contexts. Since CUDA 12.1.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -415,7 +415,7 @@ functions! {
     /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
     /// [`cuDevicePrimaryCtxRetain`] in its place.
     ///
-    /// Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0.
+    /// Topic: Contexts. Since CUDA 12.5. Deprecated since 4.0. The name `cuCtxCreate` calls it from 13.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -431,7 +431,7 @@ functions! {
 
     /// Makes an event stand for all the work that has been submitted to a context so far.
     ///
-    /// Contexts. Since CUDA 12.5.
+    /// Topic: Contexts. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -440,7 +440,7 @@ functions! {
 
     /// Makes all later work of a context wait for an event, without blocking the host.
     ///
-    /// Contexts. Since CUDA 12.5.
+    /// Topic: Contexts. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -449,7 +449,7 @@ functions! {
 
     /// Gets the device of the current context, or in the `_v2` form, of the one that is passed.
     ///
-    /// Contexts. Since CUDA 13.0.
+    /// Topic: Contexts. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -460,7 +460,7 @@ functions! {
     ///
     /// That is the current context, or in the `_v2` form, the one that is passed.
     ///
-    /// Contexts. Since CUDA 13.0.
+    /// Topic: Contexts. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -474,7 +474,7 @@ functions! {
     /// It writes the value to the host address `value`, and `size` points to that buffer's size in bytes. With a
     /// null `value`, `size` gets the size that is needed.
     ///
-    /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    /// Topic: Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -486,7 +486,7 @@ functions! {
     /// It writes the value to the host address `value`, and `size` points to that buffer's size in bytes. With a
     /// null `value`, `size` gets the size that is needed.
     ///
-    /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    /// Topic: Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -501,7 +501,7 @@ functions! {
     ///
     /// `value` is the host address of the value, and `size` points to its size in bytes.
     ///
-    /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    /// Topic: Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -512,7 +512,7 @@ functions! {
     ///
     /// `value` is the host address of the value, and `size` points to its size in bytes.
     ///
-    /// Core dumps. Since CUDA 12.1. Deprecated since 12.5.
+    /// Topic: Core dumps. Since CUDA 12.1. Deprecated since 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
@@ -525,7 +525,7 @@ functions! {
 
     /// Stops the calls that [`cuCoredumpRegisterCompleteCallback`] began.
     ///
-    /// Core dumps. Since CUDA 13.2.
+    /// Topic: Core dumps. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
@@ -534,7 +534,7 @@ functions! {
 
     /// Stops the calls that [`cuCoredumpRegisterStartCallback`] began.
     ///
-    /// Core dumps. Since CUDA 13.2.
+    /// Topic: Core dumps. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
@@ -545,7 +545,7 @@ functions! {
     ///
     /// `userData` is passed to the callback as it is, and the driver never reads through it.
     ///
-    /// Core dumps. Since CUDA 13.2.
+    /// Topic: Core dumps. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -560,7 +560,7 @@ functions! {
     ///
     /// `userData` is passed to the callback as it is, and the driver never reads through it.
     ///
-    /// Core dumps. Since CUDA 13.2.
+    /// Topic: Core dumps. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__COREDUMP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -575,7 +575,7 @@ functions! {
 functions! {
     /// Gets a device's compute capability, which [`cuDeviceGetAttribute`] also gives.
     ///
-    /// Devices.  Deprecated since 5.0.
+    /// Topic: Devices.  Deprecated since 5.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
@@ -585,7 +585,7 @@ functions! {
 
     /// Gets the handle of the device with this ordinal, which counts from 0 among the visible devices.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -594,7 +594,7 @@ functions! {
 
     /// Gets one limit or capability of a device, as an integer.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -603,7 +603,7 @@ functions! {
 
     /// Gets the number of devices that this process can see.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -612,7 +612,7 @@ functions! {
 
     /// Gets the pool that a device has from the start, which the driver owns.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -621,7 +621,7 @@ functions! {
 
     /// Gets 1 if a context on this device can be confined by this kind of execution affinity, and otherwise 0.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -630,7 +630,7 @@ functions! {
 
     /// Writes the 8 bytes that identify a device to Windows's graphics APIs to `luid`, and gets its node mask.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -639,7 +639,7 @@ functions! {
 
     /// Gets the pool that [`cuMemAllocAsync`] uses on a device.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -648,7 +648,7 @@ functions! {
 
     /// Writes a device's product name, with a final NUL, to the caller's buffer of `len` bytes.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -659,7 +659,7 @@ functions! {
     ///
     /// `nvSciSyncAttrList` is the caller's `NvSciSyncAttrList` itself.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// `flags` takes [`CUDA_NVSCISYNC_ATTR_SIGNAL`], [`CUDA_NVSCISYNC_ATTR_WAIT`].
     ///
@@ -670,7 +670,7 @@ functions! {
 
     /// Gets a few of a device's limits at once, all of which [`cuDeviceGetAttribute`] also gives.
     ///
-    /// Devices.  Deprecated since 5.0.
+    /// Topic: Devices.  Deprecated since 5.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE__DEPRECATED.html>
@@ -680,7 +680,7 @@ functions! {
 
     /// Gets the most elements of this format that a 1D texture over linear memory can have.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -696,7 +696,7 @@ functions! {
     ///
     /// The `_v2` form identifies a MIG instance, and not its whole GPU.
     ///
-    /// Devices.  The name `cuDeviceGetUuid` calls it from 13.0.
+    /// Topic: Devices.  The name `cuDeviceGetUuid` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -705,7 +705,7 @@ functions! {
 
     /// Sets the pool that [`cuMemAllocAsync`] uses on a device.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -714,7 +714,7 @@ functions! {
 
     /// Gets the size of a device's memory in bytes.
     ///
-    /// Devices.  The name `cuDeviceTotalMem` calls it.
+    /// Topic: Devices.  The name `cuDeviceTotalMem` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -723,7 +723,7 @@ functions! {
 
     /// Waits until the writes that other devices have made through GPUDirect RDMA are visible within `scope`.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -738,7 +738,7 @@ functions! {
     ///
     /// Both arrays are the caller's, and have `count` entries.
     ///
-    /// Devices. Since CUDA 13.0.
+    /// Topic: Devices. Since CUDA 13.0.
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
     ///
@@ -756,7 +756,7 @@ functions! {
 functions! {
     /// Creates a context on a chosen GPU of a Direct3D 10 device, and makes it current.
     ///
-    /// Direct3D.  Deprecated since 5.0.
+    /// Topic: Direct3D.  Deprecated since 5.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -772,7 +772,7 @@ functions! {
 
     /// Creates a context on the GPU behind a Direct3D 10 device, and makes it current.
     ///
-    /// Direct3D.  Deprecated since 5.0. The name `cuD3D10CtxCreate` calls it.
+    /// Topic: Direct3D.  Deprecated since 5.0. The name `cuD3D10CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -788,7 +788,7 @@ functions! {
 
     /// Finds the CUDA device behind a DXGI adapter.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -797,7 +797,7 @@ functions! {
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 10 device renders on.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -812,7 +812,7 @@ functions! {
 
     /// Gets the Direct3D 10 device that the current context was created for.
     ///
-    /// Direct3D.  Deprecated since 5.0.
+    /// Topic: Direct3D.  Deprecated since 5.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -821,7 +821,7 @@ functions! {
 
     /// Hands `count` resources from [`cuD3D10RegisterResource`] to CUDA.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -831,7 +831,7 @@ functions! {
     /// Allows CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
     /// replaces.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUD3D10register_flags`].
     ///
@@ -842,7 +842,7 @@ functions! {
 
     /// Gets the array of one subresource of a mapped Direct3D 10 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -856,7 +856,7 @@ functions! {
     /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 10
     /// resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPitch` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -870,7 +870,7 @@ functions! {
 
     /// Gets the device address of one subresource of a mapped Direct3D 10 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedPointer` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -883,7 +883,7 @@ functions! {
 
     /// Gets the size in bytes of one subresource of a mapped Direct3D 10 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetMappedSize` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -896,7 +896,7 @@ functions! {
 
     /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 10 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D10ResourceGetSurfaceDimensions` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -911,7 +911,7 @@ functions! {
 
     /// Says whether CUDA will read or write a Direct3D 10 resource, from its next mapping on.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUD3D10map_flags`].
     ///
@@ -922,7 +922,7 @@ functions! {
 
     /// Hands `count` resources from [`cuD3D10RegisterResource`] back to Direct3D.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -932,7 +932,7 @@ functions! {
     /// Ends CUDA's access to a Direct3D 10 resource, in the way that [`cuGraphicsD3D10RegisterResource`]
     /// replaces.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -941,7 +941,7 @@ functions! {
 
     /// Creates a context on a chosen GPU of a Direct3D 11 device, and makes it current.
     ///
-    /// Direct3D.  Deprecated since 5.0.
+    /// Topic: Direct3D.  Deprecated since 5.0.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -957,7 +957,7 @@ functions! {
 
     /// Creates a context on the GPU behind a Direct3D 11 device, and makes it current.
     ///
-    /// Direct3D.  Deprecated since 5.0. The name `cuD3D11CtxCreate` calls it.
+    /// Topic: Direct3D.  Deprecated since 5.0. The name `cuD3D11CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -973,7 +973,7 @@ functions! {
 
     /// Finds the CUDA device behind a DXGI adapter.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -982,7 +982,7 @@ functions! {
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 11 device renders on.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -997,7 +997,7 @@ functions! {
 
     /// Gets the Direct3D 11 device that the current context was created for.
     ///
-    /// Direct3D.  Deprecated since 5.0.
+    /// Topic: Direct3D.  Deprecated since 5.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D11__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -1006,7 +1006,7 @@ functions! {
 
     /// Starts sharing with a Direct3D 9 device, in the obsolete interface for vertex buffers.
     ///
-    /// Direct3D.  Deprecated.
+    /// Topic: Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 750, pointer = PFN_cuD3D9Begin)]
@@ -1014,7 +1014,7 @@ functions! {
 
     /// Creates a context on a chosen GPU of a Direct3D 9 device, and makes it current.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -1030,7 +1030,7 @@ functions! {
 
     /// Creates a context on the GPU behind a Direct3D 9 device, and makes it current.
     ///
-    /// Direct3D.  The name `cuD3D9CtxCreate` calls it.
+    /// Topic: Direct3D.  The name `cuD3D9CtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -1046,7 +1046,7 @@ functions! {
 
     /// Ends sharing with a Direct3D 9 device, in the obsolete interface for vertex buffers.
     ///
-    /// Direct3D.  Deprecated.
+    /// Topic: Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 754, pointer = PFN_cuD3D9End)]
@@ -1054,7 +1054,7 @@ functions! {
 
     /// Finds the CUDA device behind a display adapter's name.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1063,7 +1063,7 @@ functions! {
 
     /// Lists up to `cudaDeviceCount` of the CUDA devices that a Direct3D 9 device renders on.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1078,7 +1078,7 @@ functions! {
 
     /// Gets the Direct3D 9 device that the current context was created for.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`]."]
@@ -1087,7 +1087,7 @@ functions! {
 
     /// Hands `count` resources from [`cuD3D9RegisterResource`] to CUDA.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1096,7 +1096,7 @@ functions! {
 
     /// Gets the device address and the size of a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
     ///
-    /// Direct3D.  Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
+    /// Topic: Direct3D.  Deprecated. The name `cuD3D9MapVertexBuffer` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 760, pointer = PFN_cuD3D9MapVertexBuffer_v2)]
@@ -1109,7 +1109,7 @@ functions! {
     /// Allows CUDA's access to a Direct3D 9 resource, in the way that [`cuGraphicsD3D9RegisterResource`]
     /// replaces.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUd3d9register_flags`].
     ///
@@ -1120,7 +1120,7 @@ functions! {
 
     /// Allows CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
     ///
-    /// Direct3D.  Deprecated.
+    /// Topic: Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 762, pointer = PFN_cuD3D9RegisterVertexBuffer)]
@@ -1128,7 +1128,7 @@ functions! {
 
     /// Gets the array of one subresource of a mapped Direct3D 9 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1145,7 +1145,7 @@ functions! {
     /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 9
     /// resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPitch` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPitch` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1162,7 +1162,7 @@ functions! {
 
     /// Gets the device address of one subresource of a mapped Direct3D 9 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPointer` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedPointer` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1178,7 +1178,7 @@ functions! {
 
     /// Gets the size in bytes of one subresource of a mapped Direct3D 9 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedSize` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetMappedSize` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1194,7 +1194,7 @@ functions! {
 
     /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 9 resource.
     ///
-    /// Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetSurfaceDimensions` calls it.
+    /// Topic: Direct3D.  Deprecated since 3.0. The name `cuD3D9ResourceGetSurfaceDimensions` calls it.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -1212,7 +1212,7 @@ functions! {
 
     /// Says whether CUDA will read or write a Direct3D 9 resource, from its next mapping on.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUd3d9map_flags`].
     ///
@@ -1223,7 +1223,7 @@ functions! {
 
     /// Hands `count` resources from [`cuD3D9RegisterResource`] back to Direct3D.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1232,7 +1232,7 @@ functions! {
 
     /// Hands Direct3D back a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
     ///
-    /// Direct3D.  Deprecated.
+    /// Topic: Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 774, pointer = PFN_cuD3D9UnmapVertexBuffer)]
@@ -1240,7 +1240,7 @@ functions! {
 
     /// Ends CUDA's access to a Direct3D 9 resource, in the way that [`cuGraphicsD3D9RegisterResource`] replaces.
     ///
-    /// Direct3D.  Deprecated since 3.0.
+    /// Topic: Direct3D.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1249,7 +1249,7 @@ functions! {
 
     /// Ends CUDA's access to a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
     ///
-    /// Direct3D.  Deprecated.
+    /// Topic: Direct3D.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 776, pointer = PFN_cuD3D9UnregisterVertexBuffer)]
@@ -1259,7 +1259,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1276,7 +1276,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1293,7 +1293,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -1311,7 +1311,7 @@ functions! {
     /// Takes the next frame of an EGL stream as a graphics resource, and waits up to `timeout` microseconds for
     /// one.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
@@ -1327,7 +1327,7 @@ functions! {
     ///
     /// `stream` is the `EGLStreamKHR` itself.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -1338,7 +1338,7 @@ functions! {
     ///
     /// `stream` is the `EGLStreamKHR` itself.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// `flags` takes [`CUeglResourceLocationFlags`].
     ///
@@ -1353,7 +1353,7 @@ functions! {
 
     /// Ends CUDA's connection to an EGL stream as its consumer.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -1362,7 +1362,7 @@ functions! {
 
     /// Gives an acquired frame back to its EGL stream.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1377,7 +1377,7 @@ functions! {
     ///
     /// `stream` is the `EGLStreamKHR` itself.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -1391,7 +1391,7 @@ functions! {
 
     /// Ends CUDA's connection to an EGL stream as its producer.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -1402,7 +1402,7 @@ functions! {
     ///
     /// Keep its memory until the producer has disconnected.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1417,7 +1417,7 @@ functions! {
     ///
     /// If there is none yet, it returns [`CUDA_ERROR_LAUNCH_TIMEOUT`], and can be retried.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_LAUNCH_TIMEOUT`]."]
@@ -1432,7 +1432,7 @@ functions! {
     ///
     /// Free it with [`cuEventDestroy`].
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// `flags` takes [`CUevent_flags`].
     ///
@@ -1445,7 +1445,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -1460,7 +1460,7 @@ functions! {
 
     /// Gets the planes and the format of a registered EGL resource.
     ///
-    /// EGL.
+    /// Topic: EGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EGL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -1476,7 +1476,7 @@ functions! {
 functions! {
     /// Gets the name of a status's constant, as a static C string.
     ///
-    /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
+    /// Topic: Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1490,7 +1490,7 @@ functions! {
 
     /// Gets a short description of a status, as a static C string.
     ///
-    /// Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
+    /// Topic: Errors and logs.  If it cannot be called, it still gives the status's name, and never null.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__ERROR.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1504,7 +1504,7 @@ functions! {
 
     /// Gets a position at the end of the driver's error log, so that a later dump has only newer messages.
     ///
-    /// Errors and logs. Since CUDA 12.9.
+    /// Topic: Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
     ///
@@ -1517,7 +1517,7 @@ functions! {
     ///
     /// A null `iterator` writes all that the driver has kept.
     ///
-    /// Errors and logs. Since CUDA 12.9.
+    /// Topic: Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
     ///
@@ -1531,7 +1531,7 @@ functions! {
     ///
     /// `size` is the buffer's capacity on entry, and the text's length on return.
     ///
-    /// Errors and logs. Since CUDA 12.9.
+    /// Topic: Errors and logs. Since CUDA 12.9.
     ///
     /// `flags` must be 0.
     ///
@@ -1549,7 +1549,7 @@ functions! {
     ///
     /// `userData` is passed to the callback as it is, and the driver never reads through it.
     ///
-    /// Errors and logs. Since CUDA 12.9.
+    /// Topic: Errors and logs. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1562,7 +1562,7 @@ functions! {
 
     /// Stops the calls that [`cuLogsRegisterCallback`] began.
     ///
-    /// Errors and logs. Since CUDA 12.9.
+    /// Topic: Errors and logs. Since CUDA 12.9.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1575,7 +1575,7 @@ functions! {
     ///
     /// Free it with [`cuEventDestroy`].
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// `Flags` takes [`CUevent_flags`].
     ///
@@ -1586,7 +1586,7 @@ functions! {
 
     /// Frees an event without waiting for it to complete.
     ///
-    /// Events.  The name `cuEventDestroy` calls it.
+    /// Topic: Events.  The name `cuEventDestroy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1597,7 +1597,7 @@ functions! {
     ///
     /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_READY`]."]
@@ -1608,7 +1608,7 @@ functions! {
     ///
     /// Both must belong to the same context.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1619,7 +1619,7 @@ functions! {
     ///
     /// Both must belong to the same context.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
@@ -1632,7 +1632,7 @@ functions! {
     ///
     /// Both must belong to the same context.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// `flags` takes [`CUevent_record_flags`].
     ///
@@ -1645,7 +1645,7 @@ functions! {
     ///
     /// Both must belong to the same context.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1656,7 +1656,7 @@ functions! {
     ///
     /// An event that was never recorded is complete.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1667,7 +1667,7 @@ functions! {
     ///
     /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
     ///
-    /// Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
+    /// Topic: Events. Since CUDA 12.8. The name `cuEventElapsedTime` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1680,7 +1680,7 @@ functions! {
     ///
     /// Buffers and arrays that were mapped from it must be freed separately.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1689,7 +1689,7 @@ functions! {
 
     /// Releases an imported semaphore, whose signals and waits must have finished.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1698,7 +1698,7 @@ functions! {
 
     /// Maps part of imported memory at a device address, which the caller frees with [`cuMemFree`].
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1712,7 +1712,7 @@ functions! {
     /// Maps part of imported memory as a mipmapped array, which the caller frees with
     /// [`cuMipmappedArrayDestroy`].
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1728,7 +1728,7 @@ functions! {
     ///
     /// On success the driver owns a file descriptor, while a Windows handle stays the caller's.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
@@ -1742,7 +1742,7 @@ functions! {
     ///
     /// On success the driver owns a file descriptor, while a Windows handle stays the caller's.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
@@ -1755,7 +1755,7 @@ functions! {
     /// Enqueues a signal of each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
     /// index.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -1770,7 +1770,7 @@ functions! {
     /// Enqueues a signal of each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
     /// index.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -1785,7 +1785,7 @@ functions! {
     /// Enqueues a wait for each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
     /// index.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
@@ -1800,7 +1800,7 @@ functions! {
     /// Enqueues a wait for each of `numExtSems` imported semaphores, with the entry of `paramsArray` at the same
     /// index.
     ///
-    /// External memory and semaphores.
+    /// Topic: External memory and semaphores.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXTRES__INTEROP.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_TIMEOUT`]."]
@@ -1818,7 +1818,7 @@ functions! {
     ///
     /// The graphics API must not use them until they are unmapped.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1833,7 +1833,7 @@ functions! {
     ///
     /// The graphics API must not use them until they are unmapped.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ALREADY_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1846,7 +1846,7 @@ functions! {
 
     /// Gets the mipmapped array of a mapped texture, which may change with each mapping.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
@@ -1858,7 +1858,7 @@ functions! {
 
     /// Gets the device address and the size in bytes of a mapped buffer, which may change with each mapping.
     ///
-    /// Graphics resources.  The name `cuGraphicsResourceGetMappedPointer` calls it.
+    /// Topic: Graphics resources.  The name `cuGraphicsResourceGetMappedPointer` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`]."]
@@ -1871,7 +1871,7 @@ functions! {
 
     /// Says whether CUDA will read or write a resource, from its next mapping on.
     ///
-    /// Graphics resources.  The name `cuGraphicsResourceSetMapFlags` calls it.
+    /// Topic: Graphics resources.  The name `cuGraphicsResourceSetMapFlags` calls it.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -1883,7 +1883,7 @@ functions! {
     /// Gets one layer or face and one mipmap level of a mapped texture as an array, which may change with each
     /// mapping.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_ARRAY`]."]
@@ -1897,7 +1897,7 @@ functions! {
 
     /// Hands `count` mapped resources back to their graphics API, after the work that is already in a stream.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1910,7 +1910,7 @@ functions! {
 
     /// Hands `count` mapped resources back to their graphics API, after the work that is already in a stream.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1923,7 +1923,7 @@ functions! {
 
     /// Ends CUDA's access to a graphics resource, and frees its handle.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -1936,7 +1936,7 @@ functions! {
     ///
     /// `value` is the host address of a `u64`.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -1949,7 +1949,7 @@ functions! {
 
     /// Gives the memory that a device keeps for graphs, and that none is using, back to the system.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -1960,7 +1960,7 @@ functions! {
     ///
     /// `value` is the host address of a `u64`, which must be 0.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -1975,7 +1975,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1992,7 +1992,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2009,7 +2009,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2025,7 +2025,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2042,7 +2042,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2059,7 +2059,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2076,7 +2076,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2094,7 +2094,7 @@ functions! {
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The function must not
     /// call CUDA.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2112,7 +2112,7 @@ functions! {
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The driver writes the
     /// address, which is the same at every launch, to the `dptr` of `nodeParams`.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2129,7 +2129,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2146,7 +2146,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2164,7 +2164,7 @@ functions! {
     ///
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -2182,7 +2182,7 @@ functions! {
     ///
     /// The node owns the array.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2196,7 +2196,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2208,7 +2208,7 @@ functions! {
 
     /// Gets the graph inside a child graph node, which the node still owns.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2217,7 +2217,7 @@ functions! {
 
     /// Copies a graph with its child graphs, and the caller frees the copy with [`cuGraphDestroy`].
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2226,7 +2226,7 @@ functions! {
 
     /// Creates an empty graph of work, which the caller frees with [`cuGraphDestroy`].
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// `flags` must be 0.
     ///
@@ -2237,7 +2237,7 @@ functions! {
 
     /// Writes a graph to the file at `path`, in Graphviz's DOT language.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// `flags` takes [`CUgraphDebugDot_flags`].
     ///
@@ -2250,7 +2250,7 @@ functions! {
     ///
     /// Executable graphs that were made from it stay valid.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2259,7 +2259,7 @@ functions! {
 
     /// Removes a node and its edges from its graph.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2268,7 +2268,7 @@ functions! {
 
     /// Gets the event that a node records.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2277,7 +2277,7 @@ functions! {
 
     /// Replaces the event that a node records.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2286,7 +2286,7 @@ functions! {
 
     /// Gets the event that a node waits for.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2295,7 +2295,7 @@ functions! {
 
     /// Replaces the event that a node waits for.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2306,7 +2306,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2322,7 +2322,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2335,7 +2335,7 @@ functions! {
 
     /// Frees an executable graph, and lets a launch that is in flight finish.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2346,7 +2346,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2361,7 +2361,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2376,7 +2376,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2391,7 +2391,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2406,7 +2406,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2421,7 +2421,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2437,7 +2437,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2453,7 +2453,7 @@ functions! {
     ///
     /// The node owns the arrays.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2467,7 +2467,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2481,7 +2481,7 @@ functions! {
     ///
     /// The node owns the arrays.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2495,7 +2495,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2510,7 +2510,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2522,7 +2522,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2531,7 +2531,7 @@ functions! {
 
     /// Gets the function and the data of a host node.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2542,7 +2542,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2553,7 +2553,7 @@ functions! {
     ///
     /// Later changes to the graph do not affect it.
     ///
-    /// Graphs.  The name `cuGraphInstantiate` calls it from 12.0.
+    /// Topic: Graphs.  The name `cuGraphInstantiate` calls it from 12.0.
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
     ///
@@ -2570,7 +2570,7 @@ functions! {
     ///
     /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
     ///
-    /// Graphs.  The name `cuGraphInstantiate` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphInstantiate` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2585,7 +2585,7 @@ functions! {
 
     /// Gives the kernel node `dst` the launch attributes of `src`.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2594,7 +2594,7 @@ functions! {
 
     /// Gets one launch attribute of a kernel node, in the member of the union that the attribute names.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -2607,7 +2607,7 @@ functions! {
 
     /// Sets one launch attribute of a kernel node, in the member of the union that the attribute names.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -2622,7 +2622,7 @@ functions! {
     ///
     /// Launches of one executable graph never overlap.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2633,7 +2633,7 @@ functions! {
     ///
     /// Launches of one executable graph never overlap.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2644,7 +2644,7 @@ functions! {
     ///
     /// The node owns the array.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2656,7 +2656,7 @@ functions! {
 
     /// Gets the address that a free node frees.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2665,7 +2665,7 @@ functions! {
 
     /// Gets the copy that a memcpy node performs.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2676,7 +2676,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2685,7 +2685,7 @@ functions! {
 
     /// Gets the fill that a memset node performs.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2696,7 +2696,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2705,7 +2705,7 @@ functions! {
 
     /// Finds the node of a cloned graph that corresponds to a node of the original.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2720,7 +2720,7 @@ functions! {
     ///
     /// A disabled node acts as an empty one.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2729,7 +2729,7 @@ functions! {
 
     /// Tells what kind of work a node does.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2740,7 +2740,7 @@ functions! {
     ///
     /// A disabled node acts as an empty one.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2749,7 +2749,7 @@ functions! {
 
     /// Drops `count` of a graph's references to a user object.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2758,7 +2758,7 @@ functions! {
 
     /// Gives a graph `count` references to a user object, which it keeps until it is destroyed.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// `flags` takes [`CUuserObjectRetain_flags`].
     ///
@@ -2769,7 +2769,7 @@ functions! {
 
     /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2778,7 +2778,7 @@ functions! {
 
     /// Enqueues the transfer of an executable graph to the device, so that its first launch is faster.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2790,7 +2790,7 @@ functions! {
     /// When it reaches zero, a thread of the driver's calls `destroy` with `ptr`, which the driver never reads
     /// through. `destroy` must not call CUDA.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// `flags` takes [`CUuserObject_flags`].
     ///
@@ -2807,7 +2807,7 @@ functions! {
 
     /// Drops `count` of the caller's references to a user object.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2816,7 +2816,7 @@ functions! {
 
     /// Adds `count` of the caller's references to a user object.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2828,7 +2828,7 @@ functions! {
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
     /// are copied during this call.
     ///
-    /// Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
+    /// Topic: Graphs. Since CUDA 12.0. The name `cuGraphAddKernelNode` calls it from 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2843,7 +2843,7 @@ functions! {
 
     /// Gets the flags that an executable graph was instantiated with, except the one for uploading.
     ///
-    /// Graphs. Since CUDA 12.0.
+    /// Topic: Graphs. Since CUDA 12.0.
     ///
     /// `flags` takes [`CUgraphInstantiate_flags`].
     ///
@@ -2856,7 +2856,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
+    /// Topic: Graphs. Since CUDA 12.0. The name `cuGraphExecKernelNodeSetParams` calls it from 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2872,7 +2872,7 @@ functions! {
     ///
     /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
     ///
-    /// Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
+    /// Topic: Graphs. Since CUDA 12.0. The name `cuGraphExecUpdate` calls it from 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`]."]
@@ -2887,7 +2887,7 @@ functions! {
     ///
     /// On failure, the driver writes the reason and the node at fault to `instantiateParams`.
     ///
-    /// Graphs. Since CUDA 12.0.
+    /// Topic: Graphs. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2902,7 +2902,7 @@ functions! {
     ///
     /// On failure, the driver writes the reason and the node at fault to `instantiateParams`.
     ///
-    /// Graphs. Since CUDA 12.0.
+    /// Topic: Graphs. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2917,7 +2917,7 @@ functions! {
     ///
     /// The node owns the arrays.
     ///
-    /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
+    /// Topic: Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeGetParams` calls it from 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2931,7 +2931,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
+    /// Topic: Graphs. Since CUDA 12.0. The name `cuGraphKernelNodeSetParams` calls it from 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -2945,7 +2945,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs. Since CUDA 12.2.
+    /// Topic: Graphs. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -2960,7 +2960,7 @@ functions! {
     ///
     /// The `type_` must stay the same.
     ///
-    /// Graphs. Since CUDA 12.2.
+    /// Topic: Graphs. Since CUDA 12.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -2969,7 +2969,7 @@ functions! {
 
     /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphAddDependencies` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -2988,7 +2988,7 @@ functions! {
     /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
     /// `phGraph_out` with the address of its own array of body graphs.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphAddNode` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -3006,7 +3006,7 @@ functions! {
     ///
     /// The graph owns it, and one conditional node must use it.
     ///
-    /// Graphs. Since CUDA 12.3.
+    /// Topic: Graphs. Since CUDA 12.3.
     ///
     /// `flags` takes [`CU_GRAPH_COND_ASSIGN_DEFAULT`].
     ///
@@ -3026,7 +3026,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphGetEdges` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3044,7 +3044,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependencies` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3061,7 +3061,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphNodeGetDependentNodes` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_LOSSY_QUERY`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3075,7 +3075,7 @@ functions! {
 
     /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
+    /// Topic: Graphs. Since CUDA 12.3. The name `cuGraphRemoveDependencies` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3090,7 +3090,7 @@ functions! {
 
     /// Gets the number by which [`cuGraphDebugDotPrint`] refers to an executable graph.
     ///
-    /// Graphs. Since CUDA 13.1.
+    /// Topic: Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3099,7 +3099,7 @@ functions! {
 
     /// Gets the number by which [`cuGraphDebugDotPrint`] refers to a graph.
     ///
-    /// Graphs. Since CUDA 13.1.
+    /// Topic: Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3108,7 +3108,7 @@ functions! {
 
     /// Gets the graph, or the child graph, that a node is directly in.
     ///
-    /// Graphs. Since CUDA 13.1.
+    /// Topic: Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3117,7 +3117,7 @@ functions! {
 
     /// Gets the number that identifies a node within its graph.
     ///
-    /// Graphs. Since CUDA 13.1.
+    /// Topic: Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3126,7 +3126,7 @@ functions! {
 
     /// Gets the number by which profilers and debuggers refer to a node.
     ///
-    /// Graphs. Since CUDA 13.1.
+    /// Topic: Graphs. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3137,7 +3137,7 @@ functions! {
     ///
     /// The node owns whatever they point to, which must not be changed.
     ///
-    /// Graphs. Since CUDA 13.2.
+    /// Topic: Graphs. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3150,7 +3150,7 @@ functions! {
     /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
     /// `phGraph_out` with the address of its own array of body graphs.
     ///
-    /// Graphs. Since CUDA 13.4.
+    /// Topic: Graphs. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -3168,7 +3168,7 @@ functions! {
     ///
     /// The `type_` must stay the same.
     ///
-    /// Graphs. Since CUDA 13.4.
+    /// Topic: Graphs. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -3179,7 +3179,7 @@ functions! {
 functions! {
     /// Gets a handle through which a green context can be passed wherever a [`CUcontext`] is expected.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3188,7 +3188,7 @@ functions! {
 
     /// Gets the resources of one type, such as the multiprocessors, that a context may use.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -3201,7 +3201,7 @@ functions! {
 
     /// Combines `nbResources` resources of one device into a descriptor for [`cuGreenCtxCreate`].
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION`]."]
@@ -3217,7 +3217,7 @@ functions! {
     /// `nbGroups` is the capacity of `result` on entry, and the number of groups on return. With a null `result`,
     /// it only counts them.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// `useFlags` takes [`CUdevSmResourceSplit_flags`].
     ///
@@ -3235,7 +3235,7 @@ functions! {
 
     /// Gets the resources of one type, such as the multiprocessors, that a device has.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -3250,7 +3250,7 @@ functions! {
     ///
     /// It shares the primary context's memory, and is not made current. Free it with [`cuGreenCtxDestroy`].
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// `flags` takes [`CUgreenCtxCreate_flags`].
     ///
@@ -3266,7 +3266,7 @@ functions! {
 
     /// Destroys a green context, but not its streams, which the caller must destroy.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -3275,7 +3275,7 @@ functions! {
 
     /// Gets the resources of one type, such as the multiprocessors, that a green context may use.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3288,7 +3288,7 @@ functions! {
 
     /// Makes an event stand for all the work that has been submitted to a green context so far.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -3297,7 +3297,7 @@ functions! {
 
     /// Makes all later work of a green context wait for an event, without blocking the host.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`]."]
@@ -3306,7 +3306,7 @@ functions! {
 
     /// Gets the green context of a stream, or null if it has none.
     ///
-    /// Green contexts. Since CUDA 12.4.
+    /// Topic: Green contexts. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -3317,7 +3317,7 @@ functions! {
     ///
     /// `flags` must have [`CU_STREAM_NON_BLOCKING`]. Free it with [`cuStreamDestroy`].
     ///
-    /// Green contexts. Since CUDA 12.5.
+    /// Topic: Green contexts. Since CUDA 12.5.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -3333,7 +3333,7 @@ functions! {
 
     /// Gets a number for a green context that no other has during this process.
     ///
-    /// Green contexts. Since CUDA 13.0.
+    /// Topic: Green contexts. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3344,7 +3344,7 @@ functions! {
     ///
     /// The driver writes the sizes that it chose back to those entries. `remainder` may be null.
     ///
-    /// Green contexts. Since CUDA 13.1.
+    /// Topic: Green contexts. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
     ///
@@ -3362,7 +3362,7 @@ functions! {
 
     /// Gets the resources of one type, such as the multiprocessors, that a stream may use.
     ///
-    /// Green contexts. Since CUDA 13.1.
+    /// Topic: Green contexts. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -3375,7 +3375,7 @@ functions! {
 
     /// Gets the resources of one type, such as the multiprocessors, that a stream may use.
     ///
-    /// Green contexts. Since CUDA 13.1.
+    /// Topic: Green contexts. Since CUDA 13.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GREEN__CONTEXTS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_RESOURCE_TYPE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -3390,7 +3390,7 @@ functions! {
 functions! {
     /// Gets one property of a kernel , such as its register count.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_FUNCTION_NOT_LOADED`]."]
@@ -3399,7 +3399,7 @@ functions! {
 
     /// Gets the module that a function came from, which the caller does not come to own.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3408,7 +3408,7 @@ functions! {
 
     /// Sets one property of a kernel in its context, such as its limit on dynamic shared memory.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3417,7 +3417,7 @@ functions! {
 
     /// Stores the dimensions of a block in a kernel, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3426,7 +3426,7 @@ functions! {
 
     /// Sets how a kernel prefers to divide on-chip memory between the L1 cache and shared memory.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -3435,7 +3435,7 @@ functions! {
 
     /// Sets the width of shared memory's banks for a kernel, which is fixed on current GPUs.
     ///
-    /// Launching kernels.  Deprecated since 12.4.
+    /// Topic: Launching kernels.  Deprecated since 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -3444,7 +3444,7 @@ functions! {
 
     /// Stores the bytes of dynamic shared memory in a kernel, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3455,7 +3455,7 @@ functions! {
     ///
     /// [`cuLaunchKernel`] replaces it.
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
@@ -3468,7 +3468,7 @@ functions! {
     /// argument, whose values are copied before the call returns. For device memory, that is the address of your
     /// [`CUdeviceptr`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3488,7 +3488,7 @@ functions! {
 
     /// Enqueues one cooperative kernel on `numDevices` devices, with an entry of `launchParamsList` for each.
     ///
-    /// Launching kernels.  Deprecated since 11.3.
+    /// Topic: Launching kernels.  Deprecated since 11.3.
     ///
     /// `flags` takes [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_PRE_LAUNCH_SYNC`],
     /// [`CUDA_COOPERATIVE_LAUNCH_MULTI_DEVICE_NO_POST_LAUNCH_SYNC`].
@@ -3508,7 +3508,7 @@ functions! {
     /// argument, whose values are copied before the call returns. For device memory, that is the address of your
     /// [`CUdeviceptr`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3530,7 +3530,7 @@ functions! {
     ///
     /// [`cuLaunchKernel`] replaces it.
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
@@ -3542,7 +3542,7 @@ functions! {
     ///
     /// [`cuLaunchKernel`] replaces it.
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`]."]
@@ -3554,7 +3554,7 @@ functions! {
     /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
     /// is, and the driver never reads through it.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -3566,7 +3566,7 @@ functions! {
     /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
     /// is, and the driver never reads through it.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -3585,7 +3585,7 @@ functions! {
     /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
     /// [`CU_LAUNCH_PARAM_END`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3614,7 +3614,7 @@ functions! {
     /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
     /// [`CU_LAUNCH_PARAM_END`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3636,7 +3636,7 @@ functions! {
     /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
     /// [`CU_LAUNCH_PARAM_END`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3660,7 +3660,7 @@ functions! {
     /// of the packed arguments, [`CU_LAUNCH_PARAM_BUFFER_SIZE`], the address of their size as a `usize`, and
     /// [`CU_LAUNCH_PARAM_END`].
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_LAUNCH_FAILED`], [`CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES`], [`CUDA_ERROR_LAUNCH_TIMEOUT`], [`CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -3682,7 +3682,7 @@ functions! {
     /// Gets the most bytes of dynamic shared memory that each block can have while `numBlocks` of them fit on a
     /// multiprocessor.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3697,7 +3697,7 @@ functions! {
     /// Gets how many blocks of a kernel fit on one multiprocessor, for a block size in threads and dynamic shared
     /// memory in bytes.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3712,7 +3712,7 @@ functions! {
     /// Gets how many blocks of a kernel fit on one multiprocessor, for a block size in threads and dynamic shared
     /// memory in bytes.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
@@ -3729,7 +3729,7 @@ functions! {
 
     /// Gets how many clusters of a kernel the device can run at once with this configuration.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CLUSTER_SIZE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3745,7 +3745,7 @@ functions! {
     ///
     /// If the callback is `None`, each block has `dynamicSMemSize` bytes. A `blockSizeLimit` of 0 sets no limit.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3764,7 +3764,7 @@ functions! {
     ///
     /// If the callback is `None`, each block has `dynamicSMemSize` bytes. A `blockSizeLimit` of 0 sets no limit.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// `flags` takes [`CUoccupancy_flags`].
     ///
@@ -3783,7 +3783,7 @@ functions! {
 
     /// Gets the most blocks that a cluster of a kernel can have with this configuration.
     ///
-    /// Launching kernels.
+    /// Topic: Launching kernels.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__OCCUPANCY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3796,7 +3796,7 @@ functions! {
 
     /// Stores the total size of a kernel's arguments in bytes, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3805,7 +3805,7 @@ functions! {
 
     /// Makes a texture reference available to a kernel, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3814,7 +3814,7 @@ functions! {
 
     /// Stores an `f32` at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3823,7 +3823,7 @@ functions! {
 
     /// Stores a 32-bit integer at a byte offset in a kernel's arguments, for [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3833,7 +3833,7 @@ functions! {
     /// Copies `numbytes` bytes from the host address `ptr` to a byte offset in a kernel's arguments, for
     /// [`cuLaunchGrid`].
     ///
-    /// Launching kernels.  Deprecated.
+    /// Topic: Launching kernels.  Deprecated.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3842,7 +3842,7 @@ functions! {
 
     /// Gets a kernel's name, which may be mangled, as a C string that lives until its module is unloaded.
     ///
-    /// Launching kernels. Since CUDA 12.3.
+    /// Topic: Launching kernels. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3851,7 +3851,7 @@ functions! {
 
     /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
     ///
-    /// Launching kernels. Since CUDA 12.4.
+    /// Topic: Launching kernels. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3865,7 +3865,7 @@ functions! {
 
     /// Tells whether lazy loading has put a kernel's code on the device yet.
     ///
-    /// Launching kernels. Since CUDA 12.4.
+    /// Topic: Launching kernels. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3874,7 +3874,7 @@ functions! {
 
     /// Puts a kernel's code on the device now, so that its first launch does not have to.
     ///
-    /// Launching kernels. Since CUDA 12.4.
+    /// Topic: Launching kernels. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3883,7 +3883,7 @@ functions! {
 
     /// Gets the number of a kernel's parameters.
     ///
-    /// Launching kernels. Since CUDA 13.2.
+    /// Topic: Launching kernels. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EXEC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3895,7 +3895,7 @@ functions! {
     /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
     /// is, and the driver never reads through it.
     ///
-    /// Launching kernels. Since CUDA 13.2.
+    /// Topic: Launching kernels. Since CUDA 13.2.
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
     ///
@@ -3914,7 +3914,7 @@ functions! {
     /// It runs on a thread of the driver's, and must not call CUDA. `userData` is passed to the callback as it
     /// is, and the driver never reads through it.
     ///
-    /// Launching kernels. Since CUDA 13.2.
+    /// Topic: Launching kernels. Since CUDA 13.2.
     ///
     /// `syncMode` takes [`CUhostTaskSyncMode`].
     ///
@@ -3935,7 +3935,7 @@ functions! {
     ///
     /// Free it with [`cuArrayDestroy`].
     ///
-    /// Memory.  The name `cuArray3DCreate` calls it.
+    /// Topic: Memory.  The name `cuArray3DCreate` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3944,7 +3944,7 @@ functions! {
 
     /// Gets the size and the format of any array.
     ///
-    /// Memory.  The name `cuArray3DGetDescriptor` calls it.
+    /// Topic: Memory.  The name `cuArray3DGetDescriptor` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -3955,7 +3955,7 @@ functions! {
     ///
     /// Free it with [`cuArrayDestroy`].
     ///
-    /// Memory.  The name `cuArrayCreate` calls it.
+    /// Topic: Memory.  The name `cuArrayCreate` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -3964,7 +3964,7 @@ functions! {
 
     /// Frees an array and its memory.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -3973,7 +3973,7 @@ functions! {
 
     /// Gets the size and the format of a 1D or 2D array.
     ///
-    /// Memory.  The name `cuArrayGetDescriptor` calls it.
+    /// Topic: Memory.  The name `cuArrayGetDescriptor` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -3982,7 +3982,7 @@ functions! {
 
     /// Gets the size and the alignment in bytes of the memory that a deferred-mapping array needs.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -3995,7 +3995,7 @@ functions! {
 
     /// Gets one plane of an array in a planar format such as NV12, as an array that shares its memory.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4004,7 +4004,7 @@ functions! {
 
     /// Gets the tile size and the mip tail of a sparse array.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4016,7 +4016,7 @@ functions! {
 
     /// Finds the device at a PCI address, which is a C string such as `0000:3b:00.0`.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -4027,7 +4027,7 @@ functions! {
     ///
     /// It needs 13 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -4038,7 +4038,7 @@ functions! {
     ///
     /// It leaves the other process's allocation as it is.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4048,7 +4048,7 @@ functions! {
     /// Gets a handle, as plain bytes, through which another process can use an event that has
     /// [`CU_EVENT_INTERPROCESS`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4057,7 +4057,7 @@ functions! {
 
     /// Gets a handle, as plain bytes, through which another process can map the allocation that starts at `dptr`.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4066,7 +4066,7 @@ functions! {
 
     /// Opens another process's event, which the caller frees with [`cuEventDestroy`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_MAP_FAILED`], [`CUDA_ERROR_PEER_ACCESS_UNSUPPORTED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4078,7 +4078,7 @@ functions! {
     /// Pass [`CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS`], since the driver refuses 0. The exporting process cannot open
     /// its own handle, and must not free the memory before [`cuIpcCloseMemHandle`].
     ///
-    /// Memory.  The name `cuIpcOpenMemHandle` calls it.
+    /// Topic: Memory.  The name `cuIpcOpenMemHandle` calls it.
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
@@ -4091,7 +4091,7 @@ functions! {
     ///
     /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
     ///
-    /// Memory.  The name `cuMemAllocHost` calls it.
+    /// Topic: Memory.  The name `cuMemAllocHost` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
@@ -4103,7 +4103,7 @@ functions! {
     ///
     /// Free them with [`cuMemFree`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -4118,7 +4118,7 @@ functions! {
     /// `ElementSizeBytes` is the widest access that kernels make, which is 4, 8 or 16. Free it with
     /// [`cuMemFree`].
     ///
-    /// Memory.  The name `cuMemAllocPitch` calls it.
+    /// Topic: Memory.  The name `cuMemAllocPitch` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -4136,7 +4136,7 @@ functions! {
     /// The address is aligned to at least 256 bytes, and [`cuMemFree`] frees it. It refuses 0 bytes with
     /// [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
     ///
-    /// Memory.  The name `cuMemAlloc` calls it.
+    /// Topic: Memory.  The name `cuMemAlloc` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
@@ -4146,7 +4146,7 @@ functions! {
     /// Frees page-locked memory, where `p` is the host address that [`cuMemAllocHost`] or [`cuMemHostAlloc`]
     /// gave.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4157,7 +4157,7 @@ functions! {
     ///
     /// It may wait for the device to become idle, but never does for memory from a pool.
     ///
-    /// Memory.  The name `cuMemFree` calls it.
+    /// Topic: Memory.  The name `cuMemFree` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4168,7 +4168,7 @@ functions! {
     ///
     /// Either output may be null.
     ///
-    /// Memory.  The name `cuMemGetAddressRange` calls it.
+    /// Topic: Memory.  The name `cuMemGetAddressRange` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4180,7 +4180,7 @@ functions! {
     /// `handle` is the host address of a `c_int`, which receives a file descriptor for the caller to close. The
     /// range must be aligned to the host's page size.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `flags` takes [`CUmemRangeFlags`].
     ///
@@ -4199,7 +4199,7 @@ functions! {
     ///
     /// Other processes change the first at any time.
     ///
-    /// Memory.  The name `cuMemGetInfo` calls it.
+    /// Topic: Memory.  The name `cuMemGetInfo` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4210,7 +4210,7 @@ functions! {
     ///
     /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `Flags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
@@ -4222,7 +4222,7 @@ functions! {
 
     /// Gets the address at which kernels can access the page-locked memory at the host address `p`.
     ///
-    /// Memory.  The name `cuMemHostGetDevicePointer` calls it.
+    /// Topic: Memory.  The name `cuMemHostGetDevicePointer` calls it.
     ///
     /// `Flags` must be 0.
     ///
@@ -4233,7 +4233,7 @@ functions! {
 
     /// Gets the flags with which the page-locked memory at the host address `p` was allocated.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `pFlags` takes [`CU_MEMHOSTALLOC_PORTABLE`], [`CU_MEMHOSTALLOC_DEVICEMAP`],
     /// [`CU_MEMHOSTALLOC_WRITECOMBINED`].
@@ -4247,7 +4247,7 @@ functions! {
     ///
     /// Call [`cuMemHostUnregister`] before you free them.
     ///
-    /// Memory.  The name `cuMemHostRegister` calls it.
+    /// Topic: Memory.  The name `cuMemHostRegister` calls it.
     ///
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
@@ -4261,7 +4261,7 @@ functions! {
     ///
     /// It does not free the memory.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED`]."]
@@ -4270,7 +4270,7 @@ functions! {
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -4286,7 +4286,7 @@ functions! {
     ///
     /// It writes the value to `data`, which is `dataSize` bytes of host memory.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -4304,7 +4304,7 @@ functions! {
     /// `data` is a host array with the host address of a buffer for each, and `dataSizes` has their sizes in
     /// bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -4320,7 +4320,7 @@ functions! {
 
     /// Copies `ByteCount` bytes between any two addresses, each of which may be on the host or on a device.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4330,7 +4330,7 @@ functions! {
     /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
     /// describes.
     ///
-    /// Memory.  The name `cuMemcpy2DAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpy2DAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4340,7 +4340,7 @@ functions! {
     /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
     /// describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4350,7 +4350,7 @@ functions! {
     /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
     /// some cost in speed.
     ///
-    /// Memory.  The name `cuMemcpy2DUnaligned` calls it.
+    /// Topic: Memory.  The name `cuMemcpy2DUnaligned` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4360,7 +4360,7 @@ functions! {
     /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
     /// some cost in speed.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4369,7 +4369,7 @@ functions! {
 
     /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.  The name `cuMemcpy2D` calls it.
+    /// Topic: Memory.  The name `cuMemcpy2D` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4378,7 +4378,7 @@ functions! {
 
     /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4387,7 +4387,7 @@ functions! {
 
     /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.  The name `cuMemcpy3DAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpy3DAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4396,7 +4396,7 @@ functions! {
 
     /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4405,7 +4405,7 @@ functions! {
 
     /// Copies a box of bytes from one context to another, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4414,7 +4414,7 @@ functions! {
 
     /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4423,7 +4423,7 @@ functions! {
 
     /// Enqueues a copy of a box of bytes from one context to another, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4432,7 +4432,7 @@ functions! {
 
     /// Copies a box of bytes from one context to another, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4441,7 +4441,7 @@ functions! {
 
     /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.  The name `cuMemcpy3D` calls it.
+    /// Topic: Memory.  The name `cuMemcpy3D` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4450,7 +4450,7 @@ functions! {
 
     /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4460,7 +4460,7 @@ functions! {
     /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
     /// device.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4470,7 +4470,7 @@ functions! {
     /// Enqueues a copy of `ByteCount` bytes between any two addresses, each of which may be on the host or on a
     /// device.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4481,7 +4481,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyAtoA` calls it.
+    /// Topic: Memory.  The name `cuMemcpyAtoA` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4498,7 +4498,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4515,7 +4515,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyAtoD` calls it.
+    /// Topic: Memory.  The name `cuMemcpyAtoD` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4531,7 +4531,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4547,7 +4547,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyAtoHAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpyAtoHAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4564,7 +4564,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4581,7 +4581,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyAtoH` calls it.
+    /// Topic: Memory.  The name `cuMemcpyAtoH` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4597,7 +4597,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4613,7 +4613,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyDtoA` calls it.
+    /// Topic: Memory.  The name `cuMemcpyDtoA` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4629,7 +4629,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4643,7 +4643,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
     ///
-    /// Memory.  The name `cuMemcpyDtoDAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpyDtoDAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4657,7 +4657,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4671,7 +4671,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
     ///
-    /// Memory.  The name `cuMemcpyDtoD` calls it.
+    /// Topic: Memory.  The name `cuMemcpyDtoD` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4680,7 +4680,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4692,7 +4692,7 @@ functions! {
     /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
     /// until the copy has run.
     ///
-    /// Memory.  The name `cuMemcpyDtoHAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpyDtoHAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4709,7 +4709,7 @@ functions! {
     /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
     /// until the copy has run.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4723,7 +4723,7 @@ functions! {
 
     /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
     ///
-    /// Memory.  The name `cuMemcpyDtoH` calls it.
+    /// Topic: Memory.  The name `cuMemcpyDtoH` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4732,7 +4732,7 @@ functions! {
 
     /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4743,7 +4743,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyHtoAAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpyHtoAAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4760,7 +4760,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4777,7 +4777,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.  The name `cuMemcpyHtoA` calls it.
+    /// Topic: Memory.  The name `cuMemcpyHtoA` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4793,7 +4793,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4809,7 +4809,7 @@ functions! {
     ///
     /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
     ///
-    /// Memory.  The name `cuMemcpyHtoDAsync` calls it.
+    /// Topic: Memory.  The name `cuMemcpyHtoDAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4825,7 +4825,7 @@ functions! {
     ///
     /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4841,7 +4841,7 @@ functions! {
     ///
     /// The source may be reused on return, though the data may still be on its way in the default stream.
     ///
-    /// Memory.  The name `cuMemcpyHtoD` calls it.
+    /// Topic: Memory.  The name `cuMemcpyHtoD` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4852,7 +4852,7 @@ functions! {
     ///
     /// The source may be reused on return, though the data may still be on its way in the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4862,7 +4862,7 @@ functions! {
     /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's, in order with the work
     /// of both.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4877,7 +4877,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4893,7 +4893,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -4910,7 +4910,7 @@ functions! {
     /// Enqueues a copy of `ByteCount` bytes from one context's device memory to another's, in order with the work
     /// of both.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4925,7 +4925,7 @@ functions! {
 
     /// Copies `ByteCount` bytes between any two addresses, each of which may be on the host or on a device.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4936,7 +4936,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4947,7 +4947,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4958,7 +4958,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
     ///
-    /// Memory.  The name `cuMemsetD16` calls it.
+    /// Topic: Memory.  The name `cuMemsetD16` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4969,7 +4969,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4980,7 +4980,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -4998,7 +4998,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5016,7 +5016,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.  The name `cuMemsetD2D16` calls it.
+    /// Topic: Memory.  The name `cuMemsetD2D16` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5033,7 +5033,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5050,7 +5050,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5068,7 +5068,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5086,7 +5086,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.  The name `cuMemsetD2D32` calls it.
+    /// Topic: Memory.  The name `cuMemsetD2D32` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5103,7 +5103,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5120,7 +5120,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5138,7 +5138,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5156,7 +5156,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.  The name `cuMemsetD2D8` calls it.
+    /// Topic: Memory.  The name `cuMemsetD2D8` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5173,7 +5173,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5190,7 +5190,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5201,7 +5201,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5212,7 +5212,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
     ///
-    /// Memory.  The name `cuMemsetD32` calls it.
+    /// Topic: Memory.  The name `cuMemsetD32` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5223,7 +5223,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5232,7 +5232,7 @@ functions! {
 
     /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5241,7 +5241,7 @@ functions! {
 
     /// Enqueues a fill of `N` bytes of device memory with one value on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5250,7 +5250,7 @@ functions! {
 
     /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
     ///
-    /// Memory.  The name `cuMemsetD8` calls it.
+    /// Topic: Memory.  The name `cuMemsetD8` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5259,7 +5259,7 @@ functions! {
 
     /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5270,7 +5270,7 @@ functions! {
     ///
     /// Free it with [`cuMipmappedArrayDestroy`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -5283,7 +5283,7 @@ functions! {
 
     /// Frees a mipmapped array with all of its levels.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_ARRAY_IS_MAPPED`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -5292,7 +5292,7 @@ functions! {
 
     /// Gets one level of a mipmapped array, as an array that the mipmapped one owns.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -5305,7 +5305,7 @@ functions! {
 
     /// Gets the size and the alignment in bytes of the memory that a deferred-mapping mipmapped array needs.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5318,7 +5318,7 @@ functions! {
 
     /// Gets the tile size and the mip tail of a sparse mipmapped array.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5333,7 +5333,7 @@ functions! {
     /// It writes the value to the host address `data`, which needs the room that `value_size` tells. For memory
     /// that the driver does not know, it returns [`CUDA_ERROR_INVALID_VALUE`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -5345,7 +5345,7 @@ functions! {
     /// `data` is a host array with the host address of a buffer for each, which needs the room that `value_size`
     /// tells. For memory that the driver does not know, it succeeds and gives zeroes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -5361,7 +5361,7 @@ functions! {
     ///
     /// `value` is the host address of the new value.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -5374,7 +5374,7 @@ functions! {
 
     /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
     ///
-    /// Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
+    /// Topic: Memory. Since CUDA 12.2. The name `cuMemAdvise` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5388,7 +5388,7 @@ functions! {
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
     ///
-    /// Memory. Since CUDA 12.2. The name `cuMemPrefetchAsync` calls it from 13.0.
+    /// Topic: Memory. Since CUDA 12.2. The name `cuMemPrefetchAsync` calls it from 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5405,7 +5405,7 @@ functions! {
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
     ///
-    /// Memory. Since CUDA 12.2.
+    /// Topic: Memory. Since CUDA 12.2.
     ///
     /// `flags` must be 0.
     ///
@@ -5425,7 +5425,7 @@ functions! {
     /// The callback must return quickly. `userData` is passed to the callback as it is, and the driver never
     /// reads through it.
     ///
-    /// Memory. Since CUDA 12.4.
+    /// Topic: Memory. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -5439,7 +5439,7 @@ functions! {
 
     /// Stops the calls that [`cuDeviceRegisterAsyncNotification`] began.
     ///
-    /// Memory. Since CUDA 12.4.
+    /// Topic: Memory. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -5450,7 +5450,7 @@ functions! {
     ///
     /// If an entry is refused, `errorIndex` gets its index.
     ///
-    /// Memory. Since CUDA 12.8.
+    /// Topic: Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
     ///
@@ -5469,7 +5469,7 @@ functions! {
     ///
     /// If an entry is refused, `errorIndex` gets its index.
     ///
-    /// Memory. Since CUDA 12.8.
+    /// Topic: Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
     ///
@@ -5486,7 +5486,7 @@ functions! {
 
     /// Enqueues `numOps` independent 3D copies, which may run in any order.
     ///
-    /// Memory. Since CUDA 12.8.
+    /// Topic: Memory. Since CUDA 12.8.
     ///
     /// `flags` must be 0.
     ///
@@ -5507,7 +5507,7 @@ functions! {
     /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
     /// first index is 0.
     ///
-    /// Memory. Since CUDA 12.8.
+    /// Topic: Memory. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5526,7 +5526,7 @@ functions! {
 
     /// Does what [`cuMemDiscardBatchAsync`] and then [`cuMemPrefetchBatchAsync`] do, so that no data has to move.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5545,7 +5545,7 @@ functions! {
 
     /// Does what [`cuMemDiscardBatchAsync`] and then [`cuMemPrefetchBatchAsync`] do, so that no data has to move.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5566,7 +5566,7 @@ functions! {
     ///
     /// They are undefined until they are written again.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5584,7 +5584,7 @@ functions! {
     ///
     /// They are undefined until they are written again.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5603,7 +5603,7 @@ functions! {
     /// Entry `i` of `prefetchLocs` applies from the range at index `prefetchLocIdxs[i]` up to the next such
     /// index.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5625,7 +5625,7 @@ functions! {
     /// Entry `i` of `prefetchLocs` applies from the range at index `prefetchLocIdxs[i]` up to the next such
     /// index.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5644,7 +5644,7 @@ functions! {
 
     /// Enqueues `numOps` independent 3D copies, which may run in any order.
     ///
-    /// Memory. Since CUDA 13.0. The name `cuMemcpy3DBatchAsync` calls it from 13.0.
+    /// Topic: Memory. Since CUDA 13.0. The name `cuMemcpy3DBatchAsync` calls it from 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5660,7 +5660,7 @@ functions! {
 
     /// Enqueues `numOps` independent 3D copies, which may run in any order.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -5680,7 +5680,7 @@ functions! {
     /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
     /// first index is 0.
     ///
-    /// Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
+    /// Topic: Memory. Since CUDA 13.0. The name `cuMemcpyBatchAsync` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5702,7 +5702,7 @@ functions! {
     /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
     /// first index is 0.
     ///
-    /// Memory. Since CUDA 13.0.
+    /// Topic: Memory. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5720,7 +5720,7 @@ functions! {
 
     /// Enqueues one 3D copy, which is described as for [`cuMemcpy3DBatchAsync`].
     ///
-    /// Memory. Since CUDA 13.2.
+    /// Topic: Memory. Since CUDA 13.2.
     ///
     /// `flags` must be 0.
     ///
@@ -5735,7 +5735,7 @@ functions! {
 
     /// Enqueues one 3D copy, which is described as for [`cuMemcpy3DBatchAsync`].
     ///
-    /// Memory. Since CUDA 13.2.
+    /// Topic: Memory. Since CUDA 13.2.
     ///
     /// `flags` must be 0.
     ///
@@ -5750,7 +5750,7 @@ functions! {
 
     /// Enqueues a copy of `size` bytes, with hints on where the memory is and when the source may be read.
     ///
-    /// Memory. Since CUDA 13.2.
+    /// Topic: Memory. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5765,7 +5765,7 @@ functions! {
 
     /// Enqueues a copy of `size` bytes, with hints on where the memory is and when the source may be read.
     ///
-    /// Memory. Since CUDA 13.2.
+    /// Topic: Memory. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5782,7 +5782,7 @@ functions! {
     ///
     /// The caller's array needs an entry for each `summaryGranularity` bytes, rounded up.
     ///
-    /// Memory. Since CUDA 13.4.
+    /// Topic: Memory. Since CUDA 13.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5799,7 +5799,7 @@ functions! {
 functions! {
     /// Ends the current context's access to the memory of `peerContext`.
     ///
-    /// Memory across GPUs.
+    /// Topic: Memory across GPUs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_PEER_ACCESS_NOT_ENABLED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -5808,7 +5808,7 @@ functions! {
 
     /// Lets the current context access the memory of `peerContext`, in that direction only.
     ///
-    /// Memory across GPUs.
+    /// Topic: Memory across GPUs.
     ///
     /// `Flags` must be 0.
     ///
@@ -5819,7 +5819,7 @@ functions! {
 
     /// Gets 1 if `dev` is able to access `peerDev`'s memory directly, and otherwise 0.
     ///
-    /// Memory across GPUs.
+    /// Topic: Memory across GPUs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -5828,7 +5828,7 @@ functions! {
 
     /// Gets one property of the link from one device to another.
     ///
-    /// Memory across GPUs.
+    /// Topic: Memory across GPUs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PEER__ACCESS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -5844,7 +5844,7 @@ functions! {
     ///
     /// Binding memory blocks until all of them have been added.
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5855,7 +5855,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// `flags` must be 0.
     ///
@@ -5874,7 +5874,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// `flags` must be 0.
     ///
@@ -5894,7 +5894,7 @@ functions! {
     ///
     /// Add each device, bind memory, and map the object with [`cuMemMap`]. Free it with [`cuMemRelease`].
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5906,7 +5906,7 @@ functions! {
 
     /// Gets the number of bytes of which a multicast object's sizes and offsets must be a multiple.
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5920,7 +5920,7 @@ functions! {
     /// Removes one device's memory from a multicast object, given the offset and the size with which it was
     /// bound.
     ///
-    /// Memory across GPUs. Since CUDA 12.1.
+    /// Topic: Memory across GPUs. Since CUDA 12.1.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MULTICAST.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -5936,7 +5936,7 @@ functions! {
     ///
     /// Both arrays are the caller's, and have `count` entries.
     ///
-    /// Memory across GPUs. Since CUDA 13.0.
+    /// Topic: Memory across GPUs. Since CUDA 13.0.
     ///
     /// `capabilities` takes [`CUatomicOperationCapability`].
     ///
@@ -5955,7 +5955,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 13.1.
+    /// Topic: Memory across GPUs. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
     ///
@@ -5975,7 +5975,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of what [`cuMulticastGetGranularity`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 13.1.
+    /// Topic: Memory across GPUs. Since CUDA 13.1.
     ///
     /// `flags` must be 0.
     ///
@@ -5996,7 +5996,7 @@ functions! {
     ///
     /// Add all of them before you bind memory.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6008,7 +6008,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of the alignment that [`cuLogicalEndpointGetLimits`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// `flags` must be 0.
     ///
@@ -6028,7 +6028,7 @@ functions! {
     ///
     /// Sizes and offsets are multiples of the alignment that [`cuLogicalEndpointGetLimits`] gives.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// `flags` must be 0.
     ///
@@ -6049,7 +6049,7 @@ functions! {
     ///
     /// Wait for [`cuLogicalEndpointQuery`] before you use it, and free it with [`cuLogicalEndpointDestroy`].
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6058,7 +6058,7 @@ functions! {
 
     /// Detaches a logical endpoint from its ID, and unbinds this process's memory from it.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6069,7 +6069,7 @@ functions! {
     ///
     /// `handle` is the host address of a [`CUlogicalEndpointFabricHandle`] that receives it.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6083,7 +6083,7 @@ functions! {
     /// Gets the alignment of bindings and the largest size, both in bytes, for a logical endpoint with these
     /// properties.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
@@ -6099,7 +6099,7 @@ functions! {
     ///
     /// Destroy their endpoints first.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6109,7 +6109,7 @@ functions! {
     /// Reserves `count` consecutive IDs for logical endpoints, which name memory across a fabric by an ID and an
     /// offset.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6120,7 +6120,7 @@ functions! {
     ///
     /// `handle` is the host address of the exported handle.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6133,7 +6133,7 @@ functions! {
 
     /// Tells without blocking whether `count` logical endpoints are all ready for use.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
@@ -6146,7 +6146,7 @@ functions! {
 
     /// Removes one device's memory from a logical endpoint, given an offset and a size that cover whole bindings.
     ///
-    /// Memory across GPUs. Since CUDA 13.3.
+    /// Topic: Memory across GPUs. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LOGICAL__ENDPOINT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_SYSTEM_NOT_READY`], [`CUDA_ERROR_ILLEGAL_STATE`]."]
@@ -6160,7 +6160,7 @@ functions! {
 
     /// Enqueues `numOps` independent copies between addresses and logical endpoints, which may run in any order.
     ///
-    /// Memory across GPUs. Since CUDA 13.5.
+    /// Topic: Memory across GPUs. Since CUDA 13.5.
     ///
     /// `flags` must be 0.
     ///
@@ -6176,7 +6176,7 @@ functions! {
 
     /// Enqueues `numOps` independent copies between addresses and logical endpoints, which may run in any order.
     ///
-    /// Memory across GPUs. Since CUDA 13.5.
+    /// Topic: Memory across GPUs. Since CUDA 13.5.
     ///
     /// `flags` must be 0.
     ///
@@ -6197,7 +6197,7 @@ functions! {
     /// The address comes back at once, and only work that is ordered after this call may use it. Free it with
     /// [`cuMemFreeAsync`].
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6209,7 +6209,7 @@ functions! {
     /// The address comes back at once, and only work that is ordered after this call may use it. Free it with
     /// [`cuMemFreeAsync`].
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6218,7 +6218,7 @@ functions! {
 
     /// Does what [`cuMemAllocAsync`] does, from the given pool.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6232,7 +6232,7 @@ functions! {
 
     /// Does what [`cuMemAllocAsync`] does, from the given pool.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6246,7 +6246,7 @@ functions! {
 
     /// Returns memory to its pool once the stream's earlier work has finished.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6255,7 +6255,7 @@ functions! {
 
     /// Returns memory to its pool once the stream's earlier work has finished.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6264,7 +6264,7 @@ functions! {
 
     /// Creates a pool for stream-ordered allocations, which the caller frees with [`cuMemPoolDestroy`].
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6275,7 +6275,7 @@ functions! {
     ///
     /// A default pool cannot be destroyed.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6284,7 +6284,7 @@ functions! {
 
     /// Gets plain bytes through which another process can import one allocation of a shared pool.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6296,7 +6296,7 @@ functions! {
     /// `handle_out` is the host address of a variable that receives the handle. For a file descriptor that is a
     /// `c_int`, which the caller must close.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// `flags` must be 0.
     ///
@@ -6312,7 +6312,7 @@ functions! {
 
     /// Tells whether a location may read or write a pool's allocations.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[symbol(number = 275, pointer = PFN_cuMemPoolGetAccess)]
@@ -6326,7 +6326,7 @@ functions! {
     ///
     /// `value` is the host address of a variable of the attribute's type, whose size `value_size` tells.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6338,7 +6338,7 @@ functions! {
     /// `handle` is the file descriptor or Windows handle itself, as in `fd as usize as *mut c_void`, and not its
     /// address. Only a fabric handle goes by its host address.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// `flags` must be 0.
     ///
@@ -6356,7 +6356,7 @@ functions! {
     ///
     /// Free it here before the exporting process frees it.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6369,7 +6369,7 @@ functions! {
 
     /// Sets for each of `count` locations whether it may read or write a pool's allocations.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6380,7 +6380,7 @@ functions! {
     ///
     /// `value` is the host address of a variable of the attribute's type, whose size `value_size` tells.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6389,7 +6389,7 @@ functions! {
 
     /// Gives a pool's unused memory back to the system, but keeps at least `minBytesToKeep` bytes.
     ///
-    /// Memory pools.
+    /// Topic: Memory pools.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6398,7 +6398,7 @@ functions! {
 
     /// Gets the pool that a location has from the start for one type of allocation, which the driver owns.
     ///
-    /// Memory pools. Since CUDA 13.0.
+    /// Topic: Memory pools. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6411,7 +6411,7 @@ functions! {
 
     /// Gets the current pool of a location for one type of allocation.
     ///
-    /// Memory pools. Since CUDA 13.0.
+    /// Topic: Memory pools. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6424,7 +6424,7 @@ functions! {
 
     /// Sets the current pool of a location for one type of allocation.
     ///
-    /// Memory pools. Since CUDA 13.0.
+    /// Topic: Memory pools. Since CUDA 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MALLOC__ASYNC.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6446,7 +6446,7 @@ functions! {
     /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
     /// [`cuLinkCreate`].
     ///
-    /// Modules and libraries.  The name `cuLinkAddData` calls it.
+    /// Topic: Modules and libraries.  The name `cuLinkAddData` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
@@ -6469,7 +6469,7 @@ functions! {
     /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
     /// [`cuLinkCreate`].
     ///
-    /// Modules and libraries.  The name `cuLinkAddFile` calls it.
+    /// Topic: Modules and libraries.  The name `cuLinkAddFile` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
@@ -6487,7 +6487,7 @@ functions! {
     ///
     /// The link owns that memory, so load or copy it before [`cuLinkDestroy`].
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6501,7 +6501,7 @@ functions! {
     /// goes by its address. The driver overwrites the entries of the options that give a result. It does so in
     /// later calls too, so keep the array and its buffers alive until the link is destroyed.
     ///
-    /// Modules and libraries.  The name `cuLinkCreate` calls it.
+    /// Topic: Modules and libraries.  The name `cuLinkCreate` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -6515,7 +6515,7 @@ functions! {
 
     /// Frees a link, together with the cubin that it produced.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -6526,7 +6526,7 @@ functions! {
     ///
     /// The module owns the handle.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6537,7 +6537,7 @@ functions! {
     ///
     /// One of the two outputs may be null.
     ///
-    /// Modules and libraries.  The name `cuModuleGetGlobal` calls it.
+    /// Topic: Modules and libraries.  The name `cuModuleGetGlobal` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6551,7 +6551,7 @@ functions! {
 
     /// Tells whether kernels are loaded with their module or at first use, which `CUDA_MODULE_LOADING` decides.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6562,7 +6562,7 @@ functions! {
     ///
     /// The module owns the handle.
     ///
-    /// Modules and libraries.  Deprecated since 12.0.
+    /// Topic: Modules and libraries.  Deprecated since 12.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
@@ -6574,7 +6574,7 @@ functions! {
     ///
     /// The module owns the handle.
     ///
-    /// Modules and libraries.  Deprecated since 12.0.
+    /// Topic: Modules and libraries.  Deprecated since 12.0.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE__DEPRECATED.html>
@@ -6586,7 +6586,7 @@ functions! {
     ///
     /// Free the module with [`cuModuleUnload`].
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -6598,7 +6598,7 @@ functions! {
     /// It takes no length, so PTX must end in a NUL, which a `&str` lacks. Free the module with
     /// [`cuModuleUnload`].
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -6613,7 +6613,7 @@ functions! {
     /// and are in host memory. A number goes in place of its pointer, as in `4096 as *mut c_void`, and a buffer
     /// goes by its address. The driver overwrites the entries of the options that give a result.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -6628,7 +6628,7 @@ functions! {
 
     /// Loads a fatbin into the current context from `fatCubin`, which is its host address.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -6637,7 +6637,7 @@ functions! {
 
     /// Removes a module from the current context, after which its functions and variables are not valid.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_PERMITTED`]."]
@@ -6646,7 +6646,7 @@ functions! {
 
     /// Gets one property of a kernel on a device, such as its register count.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -6660,7 +6660,7 @@ functions! {
 
     /// Gets the function that a library's kernel has in the current context.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -6669,7 +6669,7 @@ functions! {
 
     /// Sets one property of a kernel for every context on a device, such as its limit on dynamic shared memory.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6684,7 +6684,7 @@ functions! {
     /// Sets how a kernel prefers to divide on-chip memory between the L1 cache and shared memory, for every
     /// context on a device.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -6695,7 +6695,7 @@ functions! {
     ///
     /// One of the two outputs may be null.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -6711,7 +6711,7 @@ functions! {
     ///
     /// The library owns the handle.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6722,7 +6722,7 @@ functions! {
     ///
     /// One of the two outputs may be null.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6738,7 +6738,7 @@ functions! {
     ///
     /// The library owns it, so do not unload it.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -6748,7 +6748,7 @@ functions! {
     /// Finds a library's unified function by its name, and writes its address, which every device can use, to
     /// `fptr`.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6768,7 +6768,7 @@ functions! {
     /// as in `4096 as *mut c_void`, and a buffer goes by its address. The driver overwrites the entries of the
     /// options that give a result.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6793,7 +6793,7 @@ functions! {
     /// as in `4096 as *mut c_void`, and a buffer goes by its address. The driver overwrites the entries of the
     /// options that give a result.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`], [`CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND`], [`CUDA_ERROR_SHARED_OBJECT_INIT_FAILED`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -6811,7 +6811,7 @@ functions! {
 
     /// Removes a library from every context, after which its kernels are not valid.
     ///
-    /// Modules and libraries. Since CUDA 12.0.
+    /// Topic: Modules and libraries. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6820,7 +6820,7 @@ functions! {
 
     /// Gets a kernel's name, which may be mangled, as a C string that lives until its library is unloaded.
     ///
-    /// Modules and libraries. Since CUDA 12.3.
+    /// Topic: Modules and libraries. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6829,7 +6829,7 @@ functions! {
 
     /// Gets the offset and the size in bytes of one parameter within a kernel's packed arguments.
     ///
-    /// Modules and libraries. Since CUDA 12.4.
+    /// Topic: Modules and libraries. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6843,7 +6843,7 @@ functions! {
 
     /// Writes the handles of up to `numKernels` of a library's kernels to the caller's array.
     ///
-    /// Modules and libraries. Since CUDA 12.4.
+    /// Topic: Modules and libraries. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6852,7 +6852,7 @@ functions! {
 
     /// Gets the number of kernels in a library.
     ///
-    /// Modules and libraries. Since CUDA 12.4.
+    /// Topic: Modules and libraries. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6861,7 +6861,7 @@ functions! {
 
     /// Writes the handles of up to `numFunctions` of a module's kernels to the caller's array.
     ///
-    /// Modules and libraries. Since CUDA 12.4.
+    /// Topic: Modules and libraries. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6874,7 +6874,7 @@ functions! {
 
     /// Gets the number of kernels in a module.
     ///
-    /// Modules and libraries. Since CUDA 12.4.
+    /// Topic: Modules and libraries. Since CUDA 12.4.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6883,7 +6883,7 @@ functions! {
 
     /// Gets the library that a kernel came from.
     ///
-    /// Modules and libraries. Since CUDA 12.5.
+    /// Topic: Modules and libraries. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -6892,7 +6892,7 @@ functions! {
 
     /// Gets the number of a kernel's parameters.
     ///
-    /// Modules and libraries. Since CUDA 13.2.
+    /// Topic: Modules and libraries. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__LIBRARY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -6903,7 +6903,7 @@ functions! {
 functions! {
     /// Creates a context for use with OpenGL, which any context now allows.
     ///
-    /// OpenGL.  Deprecated since 5.0. The name `cuGLCtxCreate` calls it.
+    /// Topic: OpenGL.  Deprecated since 5.0. The name `cuGLCtxCreate` calls it.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -6914,7 +6914,7 @@ functions! {
 
     /// Lists up to `cudaDeviceCount` of the devices that drive the current OpenGL context.
     ///
-    /// OpenGL.  The name `cuGLGetDevices` calls it.
+    /// Topic: OpenGL.  The name `cuGLGetDevices` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
@@ -6928,7 +6928,7 @@ functions! {
 
     /// Prepared for sharing with OpenGL, which no longer needs it.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -6938,7 +6938,7 @@ functions! {
     /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
     /// in bytes.
     ///
-    /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
+    /// Topic: OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObjectAsync` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -6953,7 +6953,7 @@ functions! {
     /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
     /// in bytes.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -6967,7 +6967,7 @@ functions! {
 
     /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
     ///
-    /// OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
+    /// Topic: OpenGL.  Deprecated since 3.0. The name `cuGLMapBufferObject` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -6976,7 +6976,7 @@ functions! {
 
     /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -6985,7 +6985,7 @@ functions! {
 
     /// Allows CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_ALREADY_MAPPED`]."]
@@ -6994,7 +6994,7 @@ functions! {
 
     /// Says whether CUDA will read or write an OpenGL buffer, from its next mapping on.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// `Flags` takes [`CUGLmap_flags`].
     ///
@@ -7005,7 +7005,7 @@ functions! {
 
     /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7014,7 +7014,7 @@ functions! {
 
     /// Hands a buffer from [`cuGLMapBufferObject`] back to OpenGL in stream order.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7023,7 +7023,7 @@ functions! {
 
     /// Ends CUDA's access to an OpenGL buffer, in the way that [`cuGraphicsGLRegisterBuffer`] replaces.
     ///
-    /// OpenGL.  Deprecated since 3.0.
+    /// Topic: OpenGL.  Deprecated since 3.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7034,7 +7034,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -7051,7 +7051,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// `Flags` takes [`CUgraphicsRegisterFlags`].
     ///
@@ -7069,7 +7069,7 @@ functions! {
     ///
     /// `hGpu` is that handle itself.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7090,7 +7090,7 @@ functions! {
 functions! {
     /// Configured the old command-line profiler, and returns [`CUDA_ERROR_NOT_SUPPORTED`] from CUDA 12.0 on.
     ///
-    /// Profiling.  Deprecated.
+    /// Topic: Profiling.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER__DEPRECATED.html>
@@ -7104,7 +7104,7 @@ functions! {
 
     /// Tells an attached profiler to start collecting data for the current context.
     ///
-    /// Profiling.
+    /// Topic: Profiling.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -7113,7 +7113,7 @@ functions! {
 
     /// Tells an attached profiler to stop collecting data for the current context.
     ///
-    /// Profiling.
+    /// Topic: Profiling.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PROFILER.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -7126,7 +7126,7 @@ functions! {
     ///
     /// It works before [`cuInit`].
     ///
-    /// Start-up, versions and entry points.
+    /// Topic: Start-up, versions and entry points.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VERSION.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7137,7 +7137,7 @@ functions! {
     ///
     /// Calling it again is harmless. A child that is forked afterwards cannot use CUDA.
     ///
-    /// Start-up, versions and entry points.
+    /// Topic: Start-up, versions and entry points.
     ///
     /// `Flags` must be 0.
     ///
@@ -7152,7 +7152,8 @@ functions! {
     /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
     /// result through.
     ///
-    /// Start-up, versions and entry points. Since CUDA 12.0. The name `cuGetProcAddress` calls it from 12.0.
+    /// Topic: Start-up, versions and entry points. Since CUDA 12.0. The name `cuGetProcAddress` calls it from
+    /// 12.0.
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
@@ -7175,7 +7176,7 @@ functions! {
     /// The function must not call CUDA. Prefer [`cuLaunchHostFunc`], which can be captured. `userData` is passed
     /// to the callback as it is, and the driver never reads through it.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -7194,7 +7195,7 @@ functions! {
     /// The function must not call CUDA. Prefer [`cuLaunchHostFunc`], which can be captured. `userData` is passed
     /// to the callback as it is, and the driver never reads through it.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -7212,7 +7213,7 @@ functions! {
     ///
     /// `length` is 0 or the size of the whole allocation.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -7225,7 +7226,7 @@ functions! {
     ///
     /// `length` is 0 or the size of the whole allocation.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUmemAttach_flags`].
     ///
@@ -7244,7 +7245,7 @@ functions! {
     /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -7262,7 +7263,7 @@ functions! {
     ///
     /// `count` is below 256.
     ///
-    /// Streams.  The name `cuStreamBatchMemOp` calls it from 12.0.
+    /// Topic: Streams.  The name `cuStreamBatchMemOp` calls it from 12.0.
     ///
     /// `flags` must be 0.
     ///
@@ -7280,7 +7281,7 @@ functions! {
     ///
     /// `count` is below 256.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` must be 0.
     ///
@@ -7298,7 +7299,7 @@ functions! {
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7309,7 +7310,7 @@ functions! {
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
     ///
-    /// Streams.  The name `cuStreamBeginCapture` calls it.
+    /// Topic: Streams.  The name `cuStreamBeginCapture` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7320,7 +7321,7 @@ functions! {
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7329,7 +7330,7 @@ functions! {
 
     /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7338,7 +7339,7 @@ functions! {
 
     /// Gives the stream `dst` the attributes of `src`, which must be in the same context.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7349,7 +7350,7 @@ functions! {
     ///
     /// Free it with [`cuStreamDestroy`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `Flags` takes [`CUstream_flags`].
     ///
@@ -7362,7 +7363,7 @@ functions! {
     ///
     /// The number is clamped to what [`cuCtxGetStreamPriorityRange`] gives.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -7373,7 +7374,7 @@ functions! {
 
     /// Frees a stream without waiting, and lets the work that is already in it finish.
     ///
-    /// Streams.  The name `cuStreamDestroy` calls it.
+    /// Topic: Streams.  The name `cuStreamDestroy` calls it.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7384,7 +7385,7 @@ functions! {
     ///
     /// If the capture was invalidated, the graph is null.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
@@ -7395,7 +7396,7 @@ functions! {
     ///
     /// If the capture was invalidated, the graph is null.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
@@ -7404,7 +7405,7 @@ functions! {
 
     /// Gets one attribute of a stream, in the member of the union that the attribute names.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7417,7 +7418,7 @@ functions! {
 
     /// Gets one attribute of a stream, in the member of the union that the attribute names.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7433,7 +7434,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -7449,7 +7450,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams.  The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
+    /// Topic: Streams.  The name `cuStreamGetCaptureInfo` calls it from 12.0 and before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -7468,7 +7469,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -7486,7 +7487,7 @@ functions! {
     ///
     /// The `_v2` form also gets its green context, or null.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -7497,7 +7498,7 @@ functions! {
     ///
     /// The `_v2` form also gets its green context, or null.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -7506,7 +7507,7 @@ functions! {
 
     /// Gets the flags that a stream was created with.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -7517,7 +7518,7 @@ functions! {
 
     /// Gets the flags that a stream was created with.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstream_flags`].
     ///
@@ -7528,7 +7529,7 @@ functions! {
 
     /// Gets the priority of a stream, after clamping.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -7537,7 +7538,7 @@ functions! {
 
     /// Gets the priority of a stream, after clamping.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -7546,7 +7547,7 @@ functions! {
 
     /// Tells whether a stream is capturing, and whether that capture is still valid.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -7555,7 +7556,7 @@ functions! {
 
     /// Tells whether a stream is capturing, and whether that capture is still valid.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -7566,7 +7567,7 @@ functions! {
     ///
     /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
@@ -7577,7 +7578,7 @@ functions! {
     ///
     /// [`CUDA_ERROR_NOT_READY`] is an answer and not a failure, so match it before you call `result`.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`]."]
@@ -7586,7 +7587,7 @@ functions! {
 
     /// Sets one attribute of a stream, in the member of the union that the attribute names.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7599,7 +7600,7 @@ functions! {
 
     /// Sets one attribute of a stream, in the member of the union that the attribute names.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7612,7 +7613,7 @@ functions! {
 
     /// Blocks until all the work in a stream has finished, and returns the error of any that failed.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7621,7 +7622,7 @@ functions! {
 
     /// Blocks until all the work in a stream has finished, and returns the error of any that failed.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7630,7 +7631,7 @@ functions! {
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -7648,7 +7649,7 @@ functions! {
     ///
     /// The event may be from another context or device.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
@@ -7661,7 +7662,7 @@ functions! {
     ///
     /// The event may be from another context or device.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `Flags` takes [`CUevent_wait_flags`].
     ///
@@ -7675,7 +7676,7 @@ functions! {
     /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7693,7 +7694,7 @@ functions! {
     ///
     /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
     ///
-    /// Streams.  The name `cuStreamWaitValue32` calls it from 12.0.
+    /// Topic: Streams.  The name `cuStreamWaitValue32` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7711,7 +7712,7 @@ functions! {
     ///
     /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7730,7 +7731,7 @@ functions! {
     /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7748,7 +7749,7 @@ functions! {
     ///
     /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
     ///
-    /// Streams.  The name `cuStreamWaitValue64` calls it from 12.0.
+    /// Topic: Streams.  The name `cuStreamWaitValue64` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7766,7 +7767,7 @@ functions! {
     ///
     /// The scheduler cannot see such a dependency, so it can deadlock unless events also order the work.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -7785,7 +7786,7 @@ functions! {
     /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7801,7 +7802,7 @@ functions! {
 
     /// Enqueues a write of a 32-bit value to the device address `addr`.
     ///
-    /// Streams.  The name `cuStreamWriteValue32` calls it from 12.0.
+    /// Topic: Streams.  The name `cuStreamWriteValue32` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7817,7 +7818,7 @@ functions! {
 
     /// Enqueues a write of a 32-bit value to the device address `addr`.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7836,7 +7837,7 @@ functions! {
     /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7852,7 +7853,7 @@ functions! {
 
     /// Enqueues a write of a 64-bit value to the device address `addr`.
     ///
-    /// Streams.  The name `cuStreamWriteValue64` calls it from 12.0.
+    /// Topic: Streams.  The name `cuStreamWriteValue64` calls it from 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7868,7 +7869,7 @@ functions! {
 
     /// Enqueues a write of a 64-bit value to the device address `addr`.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -7884,7 +7885,7 @@ functions! {
 
     /// Swaps the calling thread's capture mode with the one at `mode`, so that a second call restores it.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7893,7 +7894,7 @@ functions! {
 
     /// Gets a number for a stream that no other has during this process.
     ///
-    /// Streams. Since CUDA 12.0.
+    /// Topic: Streams. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7902,7 +7903,7 @@ functions! {
 
     /// Gets a number for a stream that no other has during this process.
     ///
-    /// Streams. Since CUDA 12.0.
+    /// Topic: Streams. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -7911,7 +7912,7 @@ functions! {
 
     /// Makes a stream record its work into an existing graph, after the nodes in `dependencies`.
     ///
-    /// Streams. Since CUDA 12.3.
+    /// Topic: Streams. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7927,7 +7928,7 @@ functions! {
 
     /// Makes a stream record its work into an existing graph, after the nodes in `dependencies`.
     ///
-    /// Streams. Since CUDA 12.3.
+    /// Topic: Streams. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -7946,7 +7947,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
+    /// Topic: Streams. Since CUDA 12.3. The name `cuStreamGetCaptureInfo` calls it from 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
@@ -7966,7 +7967,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams. Since CUDA 12.3.
+    /// Topic: Streams. Since CUDA 12.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`], [`CUDA_ERROR_LOSSY_QUERY`]."]
@@ -7983,7 +7984,7 @@ functions! {
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
     ///
-    /// Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0.
+    /// Topic: Streams. Since CUDA 12.3. The name `cuStreamUpdateCaptureDependencies` calls it from 13.0.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -8000,7 +8001,7 @@ functions! {
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
     ///
-    /// Streams. Since CUDA 12.3.
+    /// Topic: Streams. Since CUDA 12.3.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -8019,7 +8020,7 @@ functions! {
     ///
     /// The `_v2` form also gets its green context, or null.
     ///
-    /// Streams. Since CUDA 12.5.
+    /// Topic: Streams. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -8030,7 +8031,7 @@ functions! {
     ///
     /// The `_v2` form also gets its green context, or null.
     ///
-    /// Streams. Since CUDA 12.5.
+    /// Topic: Streams. Since CUDA 12.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -8039,7 +8040,7 @@ functions! {
 
     /// Gets the device that a stream runs on.
     ///
-    /// Streams. Since CUDA 12.8.
+    /// Topic: Streams. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -8048,7 +8049,7 @@ functions! {
 
     /// Gets the device that a stream runs on.
     ///
-    /// Streams. Since CUDA 12.8.
+    /// Topic: Streams. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -8057,7 +8058,7 @@ functions! {
 
     /// Makes a stream record its work into a graphics API's command list in place of running it.
     ///
-    /// Streams. Since CUDA 13.2.
+    /// Topic: Streams. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8069,7 +8070,7 @@ functions! {
 
     /// Makes a stream record its work into a graphics API's command list in place of running it.
     ///
-    /// Streams. Since CUDA 13.2.
+    /// Topic: Streams. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_NOT_SUPPORTED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8083,7 +8084,7 @@ functions! {
     ///
     /// Keep the stream until that list has run.
     ///
-    /// Streams. Since CUDA 13.2.
+    /// Topic: Streams. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
@@ -8094,7 +8095,7 @@ functions! {
     ///
     /// Keep the stream until that list has run.
     ///
-    /// Streams. Since CUDA 13.2.
+    /// Topic: Streams. Since CUDA 13.2.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD`]."]
@@ -8106,7 +8107,7 @@ functions! {
     /// `callbackFunc` is called for each node whose parameters differ. After a failure, the graph can only be
     /// destroyed. `userData` is passed to the callback as it is, and the driver never reads through it.
     ///
-    /// Streams. Since CUDA 13.3.
+    /// Topic: Streams. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8124,7 +8125,7 @@ functions! {
     /// `callbackFunc` is called for each node whose parameters differ. After a failure, the graph can only be
     /// destroyed. `userData` is passed to the callback as it is, and the driver never reads through it.
     ///
-    /// Streams. Since CUDA 13.3.
+    /// Topic: Streams. Since CUDA 13.3.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8145,7 +8146,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8174,7 +8175,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries. `boxDim` and `elementStrides` count elements.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8196,7 +8197,7 @@ functions! {
 
     /// Points a tensor map at another tensor of the same shape, where `globalAddress` is its device address.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8209,7 +8210,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries.
     ///
-    /// Tensor maps. Since CUDA 12.8.
+    /// Topic: Tensor maps. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8236,7 +8237,7 @@ functions! {
     /// Chooses how much accessible memory a tensor map may assume from its tensor's address on, and gets the
     /// class that applies.
     ///
-    /// Tensor maps. Since CUDA 13.5.
+    /// Topic: Tensor maps. Since CUDA 13.5.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8253,7 +8254,7 @@ functions! {
     ///
     /// Free it with [`cuSurfObjectDestroy`].
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8262,7 +8263,7 @@ functions! {
 
     /// Frees a surface object, but not the memory behind it.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8271,7 +8272,7 @@ functions! {
 
     /// Tells which memory is behind a surface object.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8280,7 +8281,7 @@ functions! {
 
     /// Gets the array that a module's surface reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__SURFREF__DEPRECATED.html>
@@ -8290,7 +8291,7 @@ functions! {
 
     /// Sets the array that a module's surface reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// `Flags` must be 0.
     ///
@@ -8304,7 +8305,7 @@ functions! {
     ///
     /// `pResViewDesc` may be null. Free it with [`cuTexObjectDestroy`].
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8318,7 +8319,7 @@ functions! {
 
     /// Frees a texture object, but not the memory behind it.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8327,7 +8328,7 @@ functions! {
 
     /// Tells which memory is behind a texture object.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8336,7 +8337,7 @@ functions! {
 
     /// Gets the view of its memory that a texture object was created with.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8348,7 +8349,7 @@ functions! {
 
     /// Gets the sampling settings that a texture object was created with.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXOBJECT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8357,7 +8358,7 @@ functions! {
 
     /// Creates a texture reference outside any module, which the caller frees with [`cuTexRefDestroy`].
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8367,7 +8368,7 @@ functions! {
 
     /// Frees a texture reference that [`cuTexRefCreate`] made.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8377,7 +8378,7 @@ functions! {
 
     /// Gets what a texture reference does with coordinates beyond the edge of one dimension.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8387,7 +8388,7 @@ functions! {
 
     /// Gets the device address that a texture reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated. The name `cuTexRefGetAddress` calls it.
+    /// Topic: Textures and surfaces.  Deprecated. The name `cuTexRefGetAddress` calls it.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8397,7 +8398,7 @@ functions! {
 
     /// Gets the array that a texture reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8407,7 +8408,7 @@ functions! {
 
     /// Gets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8417,7 +8418,7 @@ functions! {
 
     /// Gets whether a texture reference interpolates between elements.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8427,7 +8428,7 @@ functions! {
 
     /// Gets how a texture reference treats coordinates and converts values.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// `pFlags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
@@ -8440,7 +8441,7 @@ functions! {
 
     /// Gets the element type and the number of channels of a texture reference.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8454,7 +8455,7 @@ functions! {
 
     /// Gets the largest ratio of a texture reference's anisotropic filtering.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8464,7 +8465,7 @@ functions! {
 
     /// Gets whether a texture reference interpolates between mipmap levels.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8474,7 +8475,7 @@ functions! {
 
     /// Gets the offset that a texture reference adds to each mipmap level that it computes.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8484,7 +8485,7 @@ functions! {
 
     /// Gets the range of mipmap levels that a texture reference may use.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8498,7 +8499,7 @@ functions! {
 
     /// Gets the mipmapped array that a texture reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8508,7 +8509,7 @@ functions! {
 
     /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8523,7 +8524,7 @@ functions! {
 
     /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
     ///
-    /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress2D` calls it.
+    /// Topic: Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress2D` calls it.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8538,7 +8539,7 @@ functions! {
 
     /// Sets what a texture reference does with coordinates beyond the edge of one dimension.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8550,7 +8551,7 @@ functions! {
     ///
     /// If the address is not aligned, `ByteOffset` gets the offset that fetches must add.
     ///
-    /// Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress` calls it.
+    /// Topic: Textures and surfaces.  Deprecated. The name `cuTexRefSetAddress` calls it.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8565,7 +8566,7 @@ functions! {
 
     /// Sets the array that a texture reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
@@ -8577,7 +8578,7 @@ functions! {
 
     /// Sets the four `f32` values, in RGBA order, that a texture reference gives beyond its edges.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8587,7 +8588,7 @@ functions! {
 
     /// Sets whether a texture reference interpolates between elements.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8597,7 +8598,7 @@ functions! {
 
     /// Sets how a texture reference treats coordinates and converts values.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSF_READ_AS_INTEGER`], [`CU_TRSF_NORMALIZED_COORDINATES`], [`CU_TRSF_SRGB`],
     /// [`CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION`], [`CU_TRSF_SEAMLESS_CUBEMAP`].
@@ -8610,7 +8611,7 @@ functions! {
 
     /// Sets the element type and the number of channels of a texture reference.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8620,7 +8621,7 @@ functions! {
 
     /// Sets the largest ratio of a texture reference's anisotropic filtering.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8630,7 +8631,7 @@ functions! {
 
     /// Sets whether a texture reference interpolates between mipmap levels.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8640,7 +8641,7 @@ functions! {
 
     /// Sets the offset that a texture reference adds to each mipmap level that it computes.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8650,7 +8651,7 @@ functions! {
 
     /// Sets the range of mipmap levels that a texture reference may use.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -8664,7 +8665,7 @@ functions! {
 
     /// Sets the mipmapped array that a texture reference is bound to.
     ///
-    /// Textures and surfaces.  Deprecated.
+    /// Topic: Textures and surfaces.  Deprecated.
     ///
     /// `Flags` takes [`CU_TRSA_OVERRIDE_FORMAT`].
     ///
@@ -8684,7 +8685,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// VDPAU.
+    /// Topic: VDPAU.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -8701,7 +8702,7 @@ functions! {
     ///
     /// Free the handle with [`cuGraphicsUnregisterResource`].
     ///
-    /// VDPAU.
+    /// Topic: VDPAU.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -8718,7 +8719,7 @@ functions! {
     ///
     /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
     ///
-    /// VDPAU.  The name `cuVDPAUCtxCreate` calls it.
+    /// Topic: VDPAU.  The name `cuVDPAUCtxCreate` calls it.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -8737,7 +8738,7 @@ functions! {
     ///
     /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
     ///
-    /// VDPAU.
+    /// Topic: VDPAU.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VDPAU.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -8752,7 +8753,7 @@ functions! {
 functions! {
     /// Frees a whole range that [`cuMemAddressReserve`] reserved, once nothing is mapped in it.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8764,7 +8765,7 @@ functions! {
     /// `size` is a multiple of the granularity of what you will map. An `alignment` and an `addr` of 0 leave
     /// those to the driver. Free the range with [`cuMemAddressFree`].
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8784,7 +8785,7 @@ functions! {
     /// `size` must be a multiple of what [`cuMemGetAllocationGranularity`] gives. `prop` needs a `type_` and a
     /// `location`, whose `id` is the device. Free it with [`cuMemRelease`].
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8803,7 +8804,7 @@ functions! {
     /// `shareableHandle` is the host address of a variable that receives the handle. For a file descriptor that
     /// is a `c_int`, which the caller must close.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8819,7 +8820,7 @@ functions! {
 
     /// Tells whether a location may read or write a mapped range.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// `flags` takes [`CUmemAccess_flags`].
     ///
@@ -8831,7 +8832,7 @@ functions! {
     /// Gets the number of bytes of which sizes and addresses must be a multiple, for memory with these
     /// properties.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8844,7 +8845,7 @@ functions! {
 
     /// Gets the properties with which physical memory was created.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8859,7 +8860,7 @@ functions! {
     /// `osHandle` is the file descriptor or Windows handle itself, as in `fd as usize as *mut c_void`, and not
     /// its address. Only a fabric handle goes by its host address.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8874,7 +8875,7 @@ functions! {
     ///
     /// Nothing can use the memory until [`cuMemSetAccess`] allows it.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// `flags` must be 0.
     ///
@@ -8891,7 +8892,7 @@ functions! {
 
     /// Enqueues `count` changes to the physical memory behind sparse or deferred-mapping arrays.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -8900,7 +8901,7 @@ functions! {
 
     /// Enqueues `count` changes to the physical memory behind sparse or deferred-mapping arrays.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -8911,7 +8912,7 @@ functions! {
     ///
     /// So you can call this as soon as [`cuMemMap`] returns.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8922,7 +8923,7 @@ functions! {
     ///
     /// Balance it with [`cuMemRelease`].
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8931,7 +8932,7 @@ functions! {
 
     /// Sets for each of `count` locations whether it may read or write a mapped range.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -8940,7 +8941,7 @@ functions! {
 
     /// Removes whole mappings from a range of addresses, which stays reserved.
     ///
-    /// Virtual memory.
+    /// Topic: Virtual memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_PERMITTED`], [`CUDA_ERROR_NOT_SUPPORTED`]."]

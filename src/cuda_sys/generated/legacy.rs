@@ -13,7 +13,7 @@ functions! {
     /// Free it with [`cuCtxDestroy`]. To share memory and streams with other libraries, use
     /// [`cuDevicePrimaryCtxRetain`] in its place.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -25,7 +25,7 @@ functions! {
     /// Destroys a context with all of its memory, modules, streams and events, even if other threads have it
     /// current.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -34,7 +34,7 @@ functions! {
 
     /// Restores the context that was current before the last push, and gets the one that it removed.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -44,7 +44,7 @@ functions! {
     /// Makes a context current on the calling thread, and keeps the previous one for [`cuCtxPopCurrent`] to
     /// restore.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -53,7 +53,7 @@ functions! {
 
     /// Drops a reference to a device's primary context, and destroys its resources with the last one.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_INVALID_CONTEXT`]."]
@@ -64,7 +64,7 @@ functions! {
     ///
     /// It drops no reference.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__PRIMARY__CTX.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_DEVICE`], [`CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE`]."]
@@ -73,7 +73,7 @@ functions! {
 
     /// Replaces the flags of a device's primary context.
     ///
-    /// Contexts.
+    /// Topic: Contexts.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///
@@ -88,7 +88,7 @@ functions! {
     ///
     /// The `_v2` form identifies a MIG instance, and not its whole GPU.
     ///
-    /// Devices.  The name `cuDeviceGetUuid` calls it before 13.0.
+    /// Topic: Devices.  The name `cuDeviceGetUuid` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -97,7 +97,7 @@ functions! {
 
     /// Gets the size of a device's memory in bytes.
     ///
-    /// Devices.
+    /// Topic: Devices.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__DEVICE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -108,7 +108,7 @@ functions! {
 functions! {
     /// Creates a context on the GPU behind a Direct3D 10 device, and makes it current.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -125,7 +125,7 @@ functions! {
     /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 10
     /// resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -139,7 +139,7 @@ functions! {
 
     /// Gets the device address of one subresource of a mapped Direct3D 10 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -152,7 +152,7 @@ functions! {
 
     /// Gets the size in bytes of one subresource of a mapped Direct3D 10 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`]."]
@@ -165,7 +165,7 @@ functions! {
 
     /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 10 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D10__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -180,7 +180,7 @@ functions! {
 
     /// Creates a context on the GPU behind a Direct3D 11 device, and makes it current.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -196,7 +196,7 @@ functions! {
 
     /// Creates a context on the GPU behind a Direct3D 9 device, and makes it current.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -212,7 +212,7 @@ functions! {
 
     /// Gets the device address and the size of a vertex buffer, in the obsolete interface of [`cuD3D9Begin`].
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__D3D9__DEPRECATED.html>
     #[symbol(number = 759, pointer = PFN_cuD3D9MapVertexBuffer)]
@@ -225,7 +225,7 @@ functions! {
     /// Gets the distances in bytes between the rows and the slices of one subresource of a mapped Direct3D 9
     /// resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -242,7 +242,7 @@ functions! {
 
     /// Gets the device address of one subresource of a mapped Direct3D 9 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -258,7 +258,7 @@ functions! {
 
     /// Gets the size in bytes of one subresource of a mapped Direct3D 9 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -274,7 +274,7 @@ functions! {
 
     /// Gets the width, height and depth in samples of one subresource of a registered Direct3D 9 resource.
     ///
-    /// Direct3D.
+    /// Topic: Direct3D.
     ///
     /// `Face` takes [`CUarray_cubemap_face`].
     ///
@@ -294,7 +294,7 @@ functions! {
 functions! {
     /// Frees an event without waiting for it to complete.
     ///
-    /// Events.
+    /// Topic: Events.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -305,7 +305,7 @@ functions! {
     ///
     /// If either has [`CU_EVENT_DISABLE_TIMING`], it returns [`CUDA_ERROR_INVALID_HANDLE`].
     ///
-    /// Events.  The name `cuEventElapsedTime` calls it before 13.0.
+    /// Topic: Events.  The name `cuEventElapsedTime` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__EVENT.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_READY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -316,7 +316,7 @@ functions! {
 functions! {
     /// Gets the device address and the size in bytes of a mapped buffer, which may change with each mapping.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPHICS.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_NOT_MAPPED`], [`CUDA_ERROR_NOT_MAPPED_AS_POINTER`]."]
@@ -329,7 +329,7 @@ functions! {
 
     /// Says whether CUDA will read or write a resource, from its next mapping on.
     ///
-    /// Graphics resources.
+    /// Topic: Graphics resources.
     ///
     /// `flags` takes [`CUgraphicsMapResourceFlags`].
     ///
@@ -342,7 +342,7 @@ functions! {
 functions! {
     /// Adds the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Graphs.  The name `cuGraphAddDependencies` calls it before 13.0.
+    /// Topic: Graphs.  The name `cuGraphAddDependencies` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -359,7 +359,7 @@ functions! {
     /// It runs after the `numDependencies` nodes in `dependencies`, and the graph owns it. The arguments' values
     /// are copied during this call.
     ///
-    /// Graphs.  The name `cuGraphAddKernelNode` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphAddKernelNode` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -376,7 +376,7 @@ functions! {
     ///
     /// `hNode` is the node of the original graph, which stays as it is.
     ///
-    /// Graphs.  The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphExecKernelNodeSetParams` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -392,7 +392,7 @@ functions! {
     ///
     /// If it cannot, it returns [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`], and writes the reason to its outputs.
     ///
-    /// Graphs.  The name `cuGraphExecUpdate` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphExecUpdate` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE`]."]
@@ -409,7 +409,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs.  The name `cuGraphGetEdges` calls it before 13.0.
+    /// Topic: Graphs.  The name `cuGraphGetEdges` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -425,7 +425,7 @@ functions! {
     ///
     /// Where it has a `logBuffer`, a failure writes its reason there, and the node at fault to `phErrorNode`.
     ///
-    /// Graphs.
+    /// Topic: Graphs.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -442,7 +442,7 @@ functions! {
     ///
     /// The node owns the arrays.
     ///
-    /// Graphs.  The name `cuGraphKernelNodeGetParams` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphKernelNodeGetParams` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -453,7 +453,7 @@ functions! {
     ///
     /// Executable graphs that already exist do not change.
     ///
-    /// Graphs.  The name `cuGraphKernelNodeSetParams` calls it before 12.0.
+    /// Topic: Graphs.  The name `cuGraphKernelNodeSetParams` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -468,7 +468,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs.  The name `cuGraphNodeGetDependencies` calls it before 13.0.
+    /// Topic: Graphs.  The name `cuGraphNodeGetDependencies` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -484,7 +484,7 @@ functions! {
     /// With a null array, it only writes their number to the count. Otherwise the count is the array's capacity
     /// on entry, and the number written on return.
     ///
-    /// Graphs.  The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
+    /// Topic: Graphs.  The name `cuGraphNodeGetDependentNodes` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -497,7 +497,7 @@ functions! {
 
     /// Removes the edges by which each node in `to` waits for the node at the same index in `from`.
     ///
-    /// Graphs.  The name `cuGraphRemoveDependencies` calls it before 13.0.
+    /// Topic: Graphs.  The name `cuGraphRemoveDependencies` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -515,7 +515,7 @@ functions! {
     /// results back to `nodeParams`, such as an allocation's address. For a conditional node, it overwrites
     /// `phGraph_out` with the address of its own array of body graphs.
     ///
-    /// Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
+    /// Topic: Graphs. Since CUDA 12.2. The name `cuGraphAddNode` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GRAPH.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_SUPPORTED`]."]
@@ -535,7 +535,7 @@ functions! {
     ///
     /// Free it with [`cuArrayDestroy`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -544,7 +544,7 @@ functions! {
 
     /// Gets the size and the format of any array.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_CONTEXT_IS_DESTROYED`]."]
@@ -555,7 +555,7 @@ functions! {
     ///
     /// Free it with [`cuArrayDestroy`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_UNKNOWN`]."]
@@ -564,7 +564,7 @@ functions! {
 
     /// Gets the size and the format of a 1D or 2D array.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -576,7 +576,7 @@ functions! {
     /// Pass [`CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS`], since the driver refuses 0. The exporting process cannot open
     /// its own handle, and must not free the memory before [`cuIpcCloseMemHandle`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `Flags` takes [`CUipcMem_flags`].
     ///
@@ -587,7 +587,7 @@ functions! {
 
     /// Tells the driver how `count` bytes of managed memory will be used, which affects only their speed.
     ///
-    /// Memory.  The name `cuMemAdvise` calls it before 13.0.
+    /// Topic: Memory.  The name `cuMemAdvise` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -599,7 +599,7 @@ functions! {
     /// The address is aligned to at least 256 bytes, and [`cuMemFree`] frees it. It refuses 0 bytes with
     /// [`CUDA_ERROR_INVALID_VALUE`], so an empty buffer needs a case of its own.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
@@ -610,7 +610,7 @@ functions! {
     ///
     /// It writes the host address to `pp`. Free it with [`cuMemFreeHost`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_EXTERNAL_DEVICE`]."]
@@ -623,7 +623,7 @@ functions! {
     /// `ElementSizeBytes` is the widest access that kernels make, which is 4, 8 or 16. Free it with
     /// [`cuMemFree`].
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`]."]
@@ -640,7 +640,7 @@ functions! {
     ///
     /// It may wait for the device to become idle, but never does for memory from a pool.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -651,7 +651,7 @@ functions! {
     ///
     /// Either output may be null.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_NOT_FOUND`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -662,7 +662,7 @@ functions! {
     ///
     /// Other processes change the first at any time.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -671,7 +671,7 @@ functions! {
 
     /// Gets the address at which kernels can access the page-locked memory at the host address `p`.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `Flags` must be 0.
     ///
@@ -684,7 +684,7 @@ functions! {
     ///
     /// Call [`cuMemHostUnregister`] before you free them.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// `Flags` takes [`CU_MEMHOSTREGISTER_PORTABLE`], [`CU_MEMHOSTREGISTER_DEVICEMAP`],
     /// [`CU_MEMHOSTREGISTER_IOMEMORY`], [`CU_MEMHOSTREGISTER_READ_ONLY`].
@@ -696,7 +696,7 @@ functions! {
 
     /// Enqueues a move of `count` bytes of managed memory to a device or to the host, ahead of their use.
     ///
-    /// Memory.  The name `cuMemPrefetchAsync` calls it before 13.0.
+    /// Topic: Memory.  The name `cuMemPrefetchAsync` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__UNIFIED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_DEVICE`]."]
@@ -710,7 +710,7 @@ functions! {
 
     /// Copies a rectangle of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -720,7 +720,7 @@ functions! {
     /// Enqueues a copy of a rectangle of bytes between host memory, device memory and arrays, as `pCopy`
     /// describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -730,7 +730,7 @@ functions! {
     /// Does what [`cuMemcpy2D`] does, and also accepts device pitches that [`cuMemAllocPitch`] would not give, at
     /// some cost in speed.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -739,7 +739,7 @@ functions! {
 
     /// Copies a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -748,7 +748,7 @@ functions! {
 
     /// Enqueues a copy of a box of bytes between host memory, device memory and arrays, as `pCopy` describes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -759,7 +759,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -776,7 +776,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -792,7 +792,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -803,7 +803,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -820,7 +820,7 @@ functions! {
     ///
     /// An offset into an array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -834,7 +834,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -843,7 +843,7 @@ functions! {
 
     /// Enqueues a copy of `ByteCount` bytes within device memory on a stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -857,7 +857,7 @@ functions! {
 
     /// Copies `ByteCount` bytes from device memory to the host address `dstHost`, and waits until they are there.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -869,7 +869,7 @@ functions! {
     /// Synchronise before you read them. It is asynchronous only for page-locked memory, which must stay valid
     /// until the copy has run.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -885,7 +885,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -901,7 +901,7 @@ functions! {
     ///
     /// The offset into the array is in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -918,7 +918,7 @@ functions! {
     ///
     /// The source may be reused on return, though the data may still be on its way in the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -929,7 +929,7 @@ functions! {
     ///
     /// It is asynchronous only for page-locked memory, which must stay valid until the copy has run.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -945,7 +945,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 2 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -956,7 +956,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -973,7 +973,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -990,7 +990,7 @@ functions! {
     ///
     /// `Width` counts elements, and `dstPitch` is the distance between rows in bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1007,7 +1007,7 @@ functions! {
     ///
     /// `N` counts elements and not bytes, and the address must be aligned to 4 bytes.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1016,7 +1016,7 @@ functions! {
 
     /// Enqueues a fill of `N` bytes of device memory with one value on the default stream.
     ///
-    /// Memory.
+    /// Topic: Memory.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1025,7 +1025,7 @@ functions! {
 
     /// Enqueues `numOps` independent 3D copies, which may run in any order.
     ///
-    /// Memory. Since CUDA 12.8. The name `cuMemcpy3DBatchAsync` calls it before 13.0.
+    /// Topic: Memory. Since CUDA 12.8. The name `cuMemcpy3DBatchAsync` calls it before 13.0.
     ///
     /// `flags` must be 0.
     ///
@@ -1046,7 +1046,7 @@ functions! {
     /// Entry `i` of `attrs` applies from the copy at index `attrsIdxs[i]` up to the next such index, and the
     /// first index is 0.
     ///
-    /// Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
+    /// Topic: Memory. Since CUDA 12.8. The name `cuMemcpyBatchAsync` calls it before 13.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MEM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1074,7 +1074,7 @@ functions! {
     /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
     /// [`cuLinkCreate`].
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
@@ -1097,7 +1097,7 @@ functions! {
     /// options for the PTX compiler are accepted. Those for the logs, the time and the target go to
     /// [`cuLinkCreate`].
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_FILE_NOT_FOUND`], [`CUDA_ERROR_INVALID_HANDLE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_IMAGE`], [`CUDA_ERROR_INVALID_PTX`], [`CUDA_ERROR_UNSUPPORTED_PTX_VERSION`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_NO_BINARY_FOR_GPU`]."]
@@ -1118,7 +1118,7 @@ functions! {
     /// goes by its address. The driver overwrites the entries of the options that give a result. It does so in
     /// later calls too, so keep the array and its buffers alive until the link is destroyed.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_OUT_OF_MEMORY`], [`CUDA_ERROR_JIT_COMPILER_NOT_FOUND`]."]
@@ -1134,7 +1134,7 @@ functions! {
     ///
     /// One of the two outputs may be null.
     ///
-    /// Modules and libraries.
+    /// Topic: Modules and libraries.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__MODULE.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_NOT_FOUND`]."]
@@ -1150,7 +1150,7 @@ functions! {
 functions! {
     /// Creates a context for use with OpenGL, which any context now allows.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// `Flags` takes [`CUctx_flags`].
     ///
@@ -1161,7 +1161,7 @@ functions! {
 
     /// Lists up to `cudaDeviceCount` of the devices that drive the current OpenGL context.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_NO_DEVICE`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_GRAPHICS_CONTEXT`], [`CUDA_ERROR_OPERATING_SYSTEM`]."]
@@ -1175,7 +1175,7 @@ functions! {
 
     /// Maps a buffer from [`cuGLRegisterBufferObject`], and gets its device address and its size in bytes.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -1185,7 +1185,7 @@ functions! {
     /// Maps a buffer from [`cuGLRegisterBufferObject`] in stream order, and gets its device address and its size
     /// in bytes.
     ///
-    /// OpenGL.
+    /// Topic: OpenGL.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__GL__DEPRECATED.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_MAP_FAILED`]."]
@@ -1205,7 +1205,7 @@ functions! {
     /// the root's [`CUDA_VERSION`] may be. Pass the number in the name of the `PFN_` type that you call the
     /// result through.
     ///
-    /// Start-up, versions and entry points.  The name `cuGetProcAddress` calls it before 12.0.
+    /// Topic: Start-up, versions and entry points.  The name `cuGetProcAddress` calls it before 12.0.
     ///
     /// `flags` takes [`CUdriverProcAddress_flags`].
     ///
@@ -1227,7 +1227,7 @@ functions! {
     /// Call [`cuStreamBatchMemOp_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.  The name `cuStreamBatchMemOp` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamBatchMemOp` calls it before 12.0.
     ///
     /// `flags` must be 0.
     ///
@@ -1245,7 +1245,7 @@ functions! {
     ///
     /// It refuses the legacy default stream with [`CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED`], so create a stream.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -1254,7 +1254,7 @@ functions! {
 
     /// Frees a stream without waiting, and lets the work that is already in it finish.
     ///
-    /// Streams.
+    /// Topic: Streams.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`], [`CUDA_ERROR_INVALID_HANDLE`]."]
@@ -1266,7 +1266,7 @@ functions! {
     /// The later forms also get its graph, and the nodes that the next one will depend on. The driver owns those
     /// arrays, which last until the next call on the stream.
     ///
-    /// Streams.  The name `cuStreamGetCaptureInfo` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamGetCaptureInfo` calls it before 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__STREAM.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_STREAM_CAPTURE_IMPLICIT`]."]
@@ -1279,7 +1279,7 @@ functions! {
 
     /// Adds to or replaces the nodes that a capturing stream's next node will depend on.
     ///
-    /// Streams.  The name `cuStreamUpdateCaptureDependencies` calls it before 13.0.
+    /// Topic: Streams.  The name `cuStreamUpdateCaptureDependencies` calls it before 13.0.
     ///
     /// `flags` takes [`CUstreamUpdateCaptureDependencies_flags`].
     ///
@@ -1298,7 +1298,7 @@ functions! {
     /// Call [`cuStreamWaitValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.  The name `cuStreamWaitValue32` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamWaitValue32` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -1312,7 +1312,7 @@ functions! {
     /// Call [`cuStreamWaitValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.  The name `cuStreamWaitValue64` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamWaitValue64` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWaitValue_flags`].
     ///
@@ -1326,7 +1326,7 @@ functions! {
     /// Call [`cuStreamWriteValue32_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.  The name `cuStreamWriteValue32` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamWriteValue32` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -1340,7 +1340,7 @@ functions! {
     /// Call [`cuStreamWriteValue64_v2`], because drivers turn the form without that suffix off by default, and it
     /// then returns [`CUDA_ERROR_NOT_SUPPORTED`].
     ///
-    /// Streams.  The name `cuStreamWriteValue64` calls it before 12.0.
+    /// Topic: Streams.  The name `cuStreamWriteValue64` calls it before 12.0.
     ///
     /// `flags` takes [`CUstreamWriteValue_flags`].
     ///
@@ -1353,7 +1353,7 @@ functions! {
 functions! {
     /// Gets the device address that a texture reference is bound to.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -1365,7 +1365,7 @@ functions! {
     ///
     /// If the address is not aligned, `ByteOffset` gets the offset that fetches must add.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -1380,7 +1380,7 @@ functions! {
 
     /// Binds a texture reference to rows of device memory that are `Pitch` bytes apart.
     ///
-    /// Textures and surfaces.
+    /// Topic: Textures and surfaces.
     ///
     /// Manual:
     /// <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TEXREF__DEPRECATED.html>
@@ -1399,7 +1399,7 @@ functions! {
     ///
     /// `vdpGetProcAddress` is VDPAU's own lookup, which writes a function's address to its last argument.
     ///
-    /// VDPAU.
+    /// Topic: VDPAU.
     ///
     /// `flags` takes [`CUctx_flags`].
     ///

@@ -94,7 +94,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -123,7 +123,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries. `boxDim` and `elementStrides` count elements.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -145,7 +145,7 @@ functions! {
 
     /// Points a tensor map at another tensor of the same shape, where `globalAddress` is its device address.
     ///
-    /// Tensor maps. Since CUDA 12.0.
+    /// Topic: Tensor maps. Since CUDA 12.0.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]
@@ -158,7 +158,7 @@ functions! {
     /// innermost first. `globalStrides` is in bytes and leaves out the innermost dimension, so it has `tensorRank
     /// - 1` entries.
     ///
-    /// Tensor maps. Since CUDA 12.8.
+    /// Topic: Tensor maps. Since CUDA 12.8.
     ///
     /// Manual: <https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TENSOR__MEMORY.html>
     #[rustdoc = "\n\n Its header lists these statuses: [`CUDA_SUCCESS`], [`CUDA_ERROR_DEINITIALIZED`], [`CUDA_ERROR_NOT_INITIALIZED`], [`CUDA_ERROR_INVALID_CONTEXT`], [`CUDA_ERROR_INVALID_VALUE`]."]

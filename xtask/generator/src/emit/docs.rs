@@ -123,9 +123,11 @@ fn type_link(api: &Bindings, ty: &Type) -> String {
 
 /// A function's page, up to the paragraph with its topic and its history.
 pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> String {
-    let mut text = history(api, &entry.history) + &superseded(api, symbol);
+    let (lead, mut text) = (lead(api, symbol), history(api, &entry.history) + &superseded(api, symbol));
     if let Some(topic) = listed_topic(api, symbol) {
-        text = format!("{topic}. {text}");
+        // With no sentence, the topic is the function's summary.
+        let label = if lead.is_empty() { "" } else { "Topic: " };
+        text = format!("{label}{topic}. {text}");
     }
     for (name, meanings) in api.names.iter().filter(|(name, meanings)| *name != symbol || !meanings.later.is_empty()) {
         let all: Vec<_> = meanings.all().collect();
@@ -136,7 +138,7 @@ pub fn function(api: &Bindings, symbol: &str, entry: &Entry<Signature>) -> Strin
             text += &format!(" The name `{name}` calls it{from}{both}{}.", until.unwrap_or_default());
         }
     }
-    lead(api, symbol) + &text
+    lead + &text
 }
 
 fn group<'a>(api: &'a Bindings, symbol: &str) -> Option<&'a String> {
