@@ -2166,8 +2166,12 @@ pub const CL_MEM_USE_CACHED_CPU_MEMORY_IMG: cl_mem_flags = 0x8000000;
 pub const cl_img_use_gralloc_ptr: cl_int = 1;
 /// Part of `cl_img_use_gralloc_ptr`.
 pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_VERSION: cl_version = 0;
+/// A command uses an Android gralloc buffer that has not been acquired for OpenCL.
+///
 /// Part of `cl_img_use_gralloc_ptr`.
 pub const CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG: cl_int = 0x40D4;
+/// The memory object was not made from an Android gralloc buffer.
+///
 /// Part of `cl_img_use_gralloc_ptr`.
 pub const CL_INVALID_GRALLOC_OBJECT_IMG: cl_int = 0x40D5;
 /// Part of `cl_img_use_gralloc_ptr`.
@@ -3460,6 +3464,8 @@ pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 
 pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_info = 0x40DB;
 /// Part of `cl_img_safety_mechanisms`. The answer is [`cl_ulong`].
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
+/// The memory had an error while the command ran, and ECC corrected it.
+///
 /// Part of `cl_img_safety_mechanisms`.
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
 /// The command failed, because it accessed memory that is not mapped.

@@ -27,8 +27,8 @@ const FAULTS: [(&str, &str, &str, &str); 12] = [
     ),
     (
         "src/cl_sys/generated/structs.rs",
-        "origin: usize,\n        /// Since OpenCL 1.1.\n        pub size: usize,",
-        "size: usize,\n        /// Since OpenCL 1.1.\n        pub origin: usize,",
+        "origin: usize,\n        /// The length in bytes. Since OpenCL 1.1.\n        pub size: usize,",
+        "size: usize,\n        /// The length in bytes. Since OpenCL 1.1.\n        pub origin: usize,",
         "field _cl_buffer_region.origin: the offset is 0 in C and 8 in Rust",
     ),
     (

@@ -216,9 +216,11 @@ fn unrecorded_in(source: &str) -> Vec<String> {
 fn each_public_item_that_is_written_by_hand_has_its_line_in_the_test_of_those() {
     assert_eq!(unrecorded_in("impl Version { pub fn fresh() {} pub(crate) fn inner() {} pub fn new() {} }"), ["fresh"]);
     let source = INPUTS.project.root.join("src");
-    // The first lists the APIs' modules, which have records of their own. Only rustdoc sees the second.
-    let is_exempt =
-        |file: &std::path::Path| [source.join("lib.rs"), source.join("manual.rs")].iter().any(|exempt| exempt == file);
+    // The first lists the APIs' modules, which have records of their own. Only rustdoc sees the second. The items of
+    // the table are `pub` for xtask, which compiles those files too, and users reach only `Component`.
+    let exempt =
+        ["lib.rs", "manual.rs", "toolkit/names.rs", "toolkit/search/description.rs", "toolkit/search/libraries.rs"];
+    let is_exempt = |file: &std::path::Path| exempt.iter().any(|exempt| source.join(exempt) == file);
     for file in files_below(&source).iter().filter(|file| file.extension() == Some("rs".as_ref())) {
         if is_hand_written(file.strip_prefix(&source).unwrap()) && !is_exempt(file) {
             assert_eq!(

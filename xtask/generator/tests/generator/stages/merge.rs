@@ -96,7 +96,7 @@ fn what_a_release_drops_or_renames_stops_the_merge_until_an_entry_keeps_it() {
     let retired = "retired.it = 'why'";
     let cases = [
         ("int it(void);", "", "it is gone", retired, "fn it()"),
-        ("enum e { A, it };", "enum e { A };", "it is gone", retired, "Retired in 2.0. it = 1,"),
+        ("enum e { A, it };", "enum e { A };", "it is gone", retired, "known to have it is 1.0. it = 1,"),
         ("typedef int it;", "", "it is gone", retired, "pub type it"),
         ("#define it it_v2\nint it(void);", "int it_v2(void);", "it is gone", retired, "it_v2 as it;"),
         (
@@ -147,7 +147,7 @@ fn comparing_surfaces_tells_breaks_from_the_promises_exceptions() {
     let surface = |header| of_api(&merged(&rules, &[header]).unwrap());
     let before = surface("struct s { int a; }; int f(int x); int g(void);");
     let breaks = before.broken_by(&surface("struct s { int a, b; }; int f(short x);"));
-    assert_eq!(breaks, ["~ function f: fn(c_int) -> c_int -> fn(c_short) -> c_int", "- function g"]);
+    assert_eq!(breaks, ["- function g", "~ function f: fn(c_int) -> c_int -> fn(c_short) -> c_int"]);
 }
 
 #[test]
