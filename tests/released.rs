@@ -172,6 +172,13 @@ const _: fn() -> Vec<String> = gpu_ffi::nvrtc_sys::missing_headers;
 // For other bindings
 use gpu_ffi::toolkit::Component;
 has!(Component: Copy + Debug + Eq + Hash + Send + Sync);
+const _: [Component; 15] = {
+    use Component::*;
+    [
+        Cublas, Cublaslt, Cudart, Cudnn, Cufft, Cufile, Cupti, Curand, Cusolver, Cusparse, Cutensor, Nccl, Nvjitlink,
+        Nvrtc, Nvvm,
+    ]
+};
 const _: fn(u32, &[Component]) -> Result<Vec<&'static Library>, LoadError> = gpu_ffi::toolkit::preload;
 
 // NVML's fields
