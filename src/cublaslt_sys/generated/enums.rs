@@ -1749,9 +1749,13 @@ open_enum! {
         /// Few algorithms support it, so expect [`CUBLAS_STATUS_NOT_SUPPORTED`].
         CUBLASLT_POINTER_MODE_DEVICE_VECTOR = 2,
         /// `alpha` points to a device vector with one value for each row of `D`, and `beta` is taken as zero.
+        ///
+        /// Few algorithms support it, so expect [`CUBLAS_STATUS_NOT_SUPPORTED`].
         CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO = 3,
         /// `alpha` points to a device vector with one value for each row of `D`, and `beta` points to one value in
         /// host memory.
+        ///
+        /// On Hopper, expect it to work only with `i8` matrices.
         CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST = 4,
     }
 }

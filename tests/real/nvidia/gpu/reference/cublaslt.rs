@@ -78,20 +78,19 @@ fn a_bias_has_an_element_for_each_row_in_the_stated_type() -> Result {
 #[ignore = "needs a GPU"]
 fn alpha_and_beta_are_where_the_pointer_mode_says() -> Result {
     let _turn = gpu();
-    let (alphas, betas) = (matrix(M, 1, |m, _| (2 + m % 3) as f32), matrix(M, 1, |m, _| (5 + m % 2) as f32));
-    let (alpha, beta) = (on_device(CUDA_R_32F, &alphas)?.cast_const(), on_device(CUDA_R_32F, &betas)?.cast_const());
-    let (host_alpha, host_beta) = (alphas.as_ptr().cast(), betas.as_ptr().cast());
-    let (first, own) = (0, 1);
-    for (mode, alpha, beta, alpha_step, beta_step) in [
-        (CUBLASLT_POINTER_MODE_HOST, host_alpha, host_beta, first, Some(first)),
-        (CUBLASLT_POINTER_MODE_DEVICE, alpha, beta, first, Some(first)),
-        (CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST, alpha, host_beta, own, Some(first)),
-        (CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO, alpha, null(), own, None),
+    let (alphas, beta) = (matrix(M, 1, |m, _| (2 + m % 3) as f32), [5.0_f32]);
+    let (host_alpha, host_beta) = (alphas.as_ptr().cast(), beta.as_ptr().cast());
+    let (device_alpha, device_beta) = (on_device(CUDA_R_32F, &alphas)?, on_device(CUDA_R_32F, &beta)?);
+    for (mode, alpha_at, beta_at, is_a_vector) in [
+        (CUBLASLT_POINTER_MODE_HOST, host_alpha, host_beta, false),
+        (CUBLASLT_POINTER_MODE_DEVICE, device_alpha.cast_const(), device_beta.cast_const(), false),
+        (CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST, device_alpha.cast_const(), host_beta, true),
     ] {
-        let product = Product::of(CUDA_R_16F, CUDA_R_16F)?;
+        // On Hopper, only these types take a vector, and no algorithm has the two other modes for vectors.
+        let product = Product::new(CUBLAS_COMPUTE_32I, CUDA_R_32F, [CUDA_R_8I; 4])?;
         product.set(CUBLASLT_MATMUL_DESC_POINTER_MODE, mode)?;
-        let d = product.run_with(alpha, beta).map_err(|error| format!("{mode:?}: {error}"))?;
-        let expected = |m, n| alphas[m * alpha_step] * ab(m, n) + beta_step.map_or(0.0, |step| betas[m * step]);
+        let d = product.run_with(alpha_at, beta_at).map_err(|error| format!("{mode:?}: {error}"))?;
+        let expected = |m, n| alphas[if is_a_vector { m } else { 0 }] * ab(m, n) + beta[0];
         assert!(product.is(&d, expected), "{mode:?}");
     }
     Ok(())
