@@ -51,7 +51,8 @@ fn uses_of(released: &Surface) -> String {
 }
 
 fn complete_pattern(released: &Surface, record: &str) -> String {
-    let fields = released.all("member").filter_map(|(name, _)| name.strip_prefix(record)?.strip_prefix('.'));
+    let fields = released.all("member").filter(|(_, facts)| facts[1] == "field");
+    let fields = fields.filter_map(|(name, _)| name.strip_prefix(record)?.strip_prefix('.'));
     let fields: String = fields.map(|field| format!("{}: _, ", ident(field))).collect();
     format!("const _: fn(api::{record}) = |api::{record} {{ {fields} }}| ();")
 }
