@@ -132,3 +132,18 @@ fn headers_that_are_not_pinned_get_a_list_of_what_differs_and_what_they_lack() {
     assert!(text.contains("constant CL_DEVICE_VENDOR: the value is 7 in C and 4140 in Rust"), "{text}");
     assert!(!output.status.success());
 }
+
+#[test]
+#[ignore = "builds a copy of the crate"]
+fn a_variable_that_names_no_api_of_the_build_fails_the_check() {
+    let copy = copy_of_the_crate("mistyped");
+    let sh = shell_in(&copy);
+    // The first is mistyped, and the second is for a feature that is off.
+    for variable in ["GPU_FFI_OPENLC_INCLUDE", "GPU_FFI_CUDA_INCLUDE"] {
+        let test = cmd!(sh, "cargo test --quiet --no-default-features --features=opencl,abi-check --test=abi");
+        let output = test.env(variable, &copy.root).ignore_status().output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(text.contains(&format!("{variable} names no API of this build")), "{text}");
+        assert!(!output.status.success(), "{text}");
+    }
+}
