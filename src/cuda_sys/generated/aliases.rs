@@ -589,336 +589,128 @@ pub type CUeglFrame = CUeglFrame_v1;
 pub type CUeglStreamConnection = *mut CUeglStreamConnection_st;
 pub type GLenum = c_uint;
 pub type GLuint = c_uint;
-/// The flags for opening another process's memory with [`cuIpcOpenMemHandle`].
 pub use super::CUipcMem_flags as CUipcMem_flags_enum;
-/// Who may touch an allocation of managed memory: the host, one stream, or every stream.
 pub use super::CUmemAttach_flags as CUmemAttach_flags_enum;
-/// A context's flags, such as how a thread waits for the GPU.
 pub use super::CUctx_flags as CUctx_flags_enum;
-/// How a thread waits for an event.
 pub use super::CUevent_sched_flags as CUevent_sched_flags_enum;
-/// How a thread waits for an event, under the names that NVIDIA's OpenCL uses.
 pub use super::cl_event_flags as cl_event_flags_enum;
-/// How a thread waits for a context, under the names that NVIDIA's OpenCL uses.
 pub use super::cl_context_flags as cl_context_flags_enum;
-/// How the thread that runs a host function waits for its turn.
-///
-/// Since CUDA 13.2.
 pub use super::CUhostTaskSyncMode as CUhostTaskSyncMode_enum;
-/// Whether a new stream synchronises with the legacy default stream.
 pub use super::CUstream_flags as CUstream_flags_enum;
-/// The flags of a new event, such as whether it records a time.
 pub use super::CUevent_flags as CUevent_flags_enum;
-/// How the recording of an event enters a graph that is being captured.
 pub use super::CUevent_record_flags as CUevent_record_flags_enum;
-/// How a wait for an event enters a graph that is being captured.
 pub use super::CUevent_wait_flags as CUevent_wait_flags_enum;
-/// An atomic operation, for asking which ones a link between processors supports.
-///
-/// Since CUDA 13.0.
 pub use super::CUatomicOperation as CUatomicOperation_enum;
-/// The types and widths for which a link supports an atomic operation, as bits.
-///
-/// Since CUDA 13.0.
 pub use super::CUatomicOperationCapability as CUatomicOperationCapability_enum;
-/// The comparison that ends a stream's wait for a value in memory.
 pub use super::CUstreamWaitValue_flags as CUstreamWaitValue_flags_enum;
-/// Whether a memory barrier comes before a stream's write of a value.
 pub use super::CUstreamWriteValue_flags as CUstreamWriteValue_flags_enum;
-/// The kind of one operation in a batch for [`cuStreamBatchMemOp`].
 pub use super::CUstreamBatchMemOpType as CUstreamBatchMemOpType_enum;
-/// The scope of a memory barrier in a batch of a stream's operations.
 pub use super::CUstreamMemoryBarrier_flags as CUstreamMemoryBarrier_flags_enum;
-/// The operation of an atomic reduction in a batch of a stream's operations.
-///
-/// Since CUDA 13.1.
 pub use super::CUstreamAtomicReductionOpType as CUstreamAtomicReductionOpType_enum;
-/// The operand's type for an atomic reduction in a batch of a stream's operations.
-///
-/// Since CUDA 13.1.
 pub use super::CUstreamAtomicReductionDataType as CUstreamAtomicReductionDataType_enum;
-/// The flags of the functions that calculate occupancy.
 pub use super::CUoccupancy_flags as CUoccupancy_flags_enum;
-/// Whether new dependencies are added to those of a capturing stream, or replace them.
 pub use super::CUstreamUpdateCaptureDependencies_flags as CUstreamUpdateCaptureDependencies_flags_enum;
-/// The kind of notification that a device sends to a registered callback.
-///
-/// Since CUDA 12.4.
 pub use super::CUasyncNotificationType as CUasyncNotificationType_enum;
-/// The format of the elements of a CUDA array.
 pub use super::CUarray_format as CUarray_format_enum;
-/// What a texture gives for a coordinate that is out of range.
 pub use super::CUaddress_mode as CUaddress_mode_enum;
-/// Whether a texture gives the nearest element, or interpolates.
 pub use super::CUfilter_mode as CUfilter_mode_enum;
-/// A property of a device, for [`cuDeviceGetAttribute`].
 pub use super::CUdevice_attribute as CUdevice_attribute_enum;
-/// A property of the memory at an address, for [`cuPointerGetAttribute`].
 pub use super::CUpointer_attribute as CUpointer_attribute_enum;
-/// A property of a kernel, for [`cuFuncGetAttribute`] and [`cuFuncSetAttribute`].
 pub use super::CUfunction_attribute as CUfunction_attribute_enum;
-/// A preference for dividing on-chip memory between the L1 cache and shared memory.
 pub use super::CUfunc_cache as CUfunc_cache_enum;
-/// The width of shared memory's banks, which is fixed on current GPUs.
 pub use super::CUsharedconfig as CUsharedconfig_enum;
-/// Named values for the percentage of on-chip memory that a kernel prefers as shared memory.
 pub use super::CUshared_carveout as CUshared_carveout_enum;
-/// Where one side of a copy, or the memory at an address, is.
 pub use super::CUmemorytype as CUmemorytype_enum;
-/// How many processes may have a context on a device at once.
 pub use super::CUcomputemode as CUcomputemode_enum;
-/// A hint about how a range of managed memory will be used.
 pub use super::CUmem_advise as CUmem_advise_enum;
-/// A property of a range of managed memory, for [`cuMemRangeGetAttribute`].
 pub use super::CUmem_range_attribute as CUmem_range_attribute_enum;
-/// An option for the PTX compiler or the linker.
-///
-/// Its value goes in place of the pointer in the array of values, as in `4096 as *mut c_void`, and not behind
-/// it.
 pub use super::CUjit_option as CUjit_option_enum;
-/// The compute capability that the JIT compiler generates code for.
 pub use super::CUjit_target as CUjit_target_enum;
-/// Whether PTX or a compatible binary is preferred when no binary matches exactly.
 pub use super::CUjit_fallback as CUjit_fallback_enum;
-/// Whether JIT-compiled code caches its loads in L1.
 pub use super::CUjit_cacheMode as CUjit_cacheMode_enum;
-/// The format of an input to the driver's linker.
 pub use super::CUjitInputType as CUjitInputType_enum;
-/// How CUDA will use a graphics resource that is being registered.
 pub use super::CUgraphicsRegisterFlags as CUgraphicsRegisterFlags_enum;
-/// Whether CUDA will read a mapped graphics resource, overwrite it, or both.
 pub use super::CUgraphicsMapResourceFlags as CUgraphicsMapResourceFlags_enum;
-/// The index of each face of a cube map in a CUDA array.
 pub use super::CUarray_cubemap_face as CUarray_cubemap_face_enum;
-/// A resource limit of a context, for [`cuCtxGetLimit`] and [`cuCtxSetLimit`].
 pub use super::CUlimit as CUlimit_enum;
-/// The kind of memory behind a texture or a surface.
 pub use super::CUresourcetype as CUresourcetype_enum;
-/// How long the L2 cache tries to keep what an access has loaded.
 pub use super::CUaccessProperty as CUaccessProperty_enum;
-/// How a conditional node's value decides which of its bodies run.
-///
-/// Since CUDA 12.3.
 pub use super::CUgraphConditionalNodeType as CUgraphConditionalNodeType_enum;
-/// The kind of work that a graph's node does.
 pub use super::CUgraphNodeType as CUgraphNodeType_enum;
-/// Whether an edge of a graph waits for the whole node, or lets two kernels overlap.
-///
-/// Since CUDA 12.3.
 pub use super::CUgraphDependencyType as CUgraphDependencyType_enum;
-/// Whether [`cuGraphInstantiateWithParams`] succeeded, and if not, why.
-///
-/// Since CUDA 12.0.
 pub use super::CUgraphInstantiateResult as CUgraphInstantiateResult_enum;
-/// How a thread waits for a stream.
 pub use super::CUsynchronizationPolicy as CUsynchronizationPolicy_enum;
-/// How the blocks of a cluster are placed on multiprocessors.
 pub use super::CUclusterSchedulingPolicy as CUclusterSchedulingPolicy_enum;
-/// The logical domain whose writes a kernel's memory fences wait for.
-///
-/// Since CUDA 12.0.
 pub use super::CUlaunchMemSyncDomain as CUlaunchMemSyncDomain_enum;
-/// Whether a launch may use a cluster size that not every GPU supports.
-///
-/// Since CUDA 13.2.
 pub use super::CUlaunchAttributePortableClusterMode as CUlaunchAttributePortableClusterMode_enum;
-/// Whether a launch may use an amount of shared memory that not every GPU supports.
-///
-/// Since CUDA 13.2.
 pub use super::CUsharedMemoryMode as CUsharedMemoryMode_enum;
-/// An attribute of a launch, a stream or a kernel node, which picks the member of [`CUlaunchAttributeValue`]
-/// that counts.
 pub use super::CUlaunchAttributeID as CUlaunchAttributeID_enum;
-/// Whether a stream is being captured into a graph, and whether that has failed.
 pub use super::CUstreamCaptureStatus as CUstreamCaptureStatus_enum;
-/// Which threads are refused the calls that are unsafe during a capture.
 pub use super::CUstreamCaptureMode as CUstreamCaptureMode_enum;
-/// Which default stream the function from [`cuGetProcAddress`] uses.
 pub use super::CUdriverProcAddress_flags as CUdriverProcAddress_flags_enum;
-/// Whether [`cuGetProcAddress`] found a function, and if not, why.
-///
-/// Since CUDA 12.0.
 pub use super::CUdriverProcAddressQueryResult as CUdriverProcAddressQueryResult_enum;
-/// The kind of limit that confines a context to a share of its device.
 pub use super::CUexecAffinityType as CUexecAffinityType_enum;
-/// The kind of graphics queue that a context shares its scheduling with.
-///
-/// Since CUDA 12.5.
 pub use super::CUcigDataType as CUcigDataType_enum;
-/// The kind of graphics object that a stream's work is captured into.
-///
-/// Since CUDA 13.2.
 pub use super::CUstreamCigDataType as CUstreamCigDataType_enum;
-/// An option for loading a library of kernels.
-///
-/// Since CUDA 12.0.
 pub use super::CUlibraryOption as CUlibraryOption_enum;
 pub use super::CUresult as cudaError_enum;
-/// A property of the link between two devices, for [`cuDeviceGetP2PAttribute`].
 pub use super::CUdevice_P2PAttribute as CUdevice_P2PAttribute_enum;
-/// The format in which a texture's view reads its resource.
 pub use super::CUresourceViewFormat as CUresourceViewFormat_enum;
-/// The type of a tensor map's elements.
-///
-/// Since CUDA 12.0.
 pub use super::CUtensorMapDataType as CUtensorMapDataType_enum;
-/// How a tensor's channels are interleaved in global memory.
-///
-/// Since CUDA 12.0.
 pub use super::CUtensorMapInterleave as CUtensorMapInterleave_enum;
-/// How a tensor map's box is shuffled in shared memory, to avoid bank conflicts.
-///
-/// Since CUDA 12.0.
 pub use super::CUtensorMapSwizzle as CUtensorMapSwizzle_enum;
-/// The size of the requests with which a tensor map's copies fill the L2 cache.
-///
-/// Since CUDA 12.0.
 pub use super::CUtensorMapL2promotion as CUtensorMapL2promotion_enum;
-/// Whether a floating-point element that is out of bounds reads as zero or as a NaN.
-///
-/// Since CUDA 12.0.
 pub use super::CUtensorMapFloatOOBfill as CUtensorMapFloatOOBfill_enum;
-/// How many pixels a wide im2col tensor map loads at once.
-///
-/// Since CUDA 12.8.
 pub use super::CUtensorMapIm2ColWideMode as CUtensorMapIm2ColWideMode_enum;
-/// How much memory must be accessible from a tensor map's base address.
-///
-/// Since CUDA 13.5.
 pub use super::CUtensorMapAllocClass as CUtensorMapAllocClass_enum;
-/// Whether the current device may read or write the memory at an address.
 pub use super::CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS as CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum;
-/// The kind of handle through which another API's memory is imported.
 pub use super::CUexternalMemoryHandleType as CUexternalMemoryHandleType_enum;
-/// The kind of handle through which another API's semaphore is imported.
 pub use super::CUexternalSemaphoreHandleType as CUexternalSemaphoreHandleType_enum;
-/// The kinds of handle as which memory can be exported.
 pub use super::CUmemAllocationHandleType as CUmemAllocationHandleType_enum;
-/// Whether a location may read or write a mapping or a pool.
 pub use super::CUmemAccess_flags as CUmemAccess_flags_enum;
-/// The kind of place that a [`CUmemLocation`] names, which gives its `id` a meaning.
 pub use super::CUmemLocationType as CUmemLocationType_enum;
-/// Whether allocated memory stays in its location or may migrate.
 pub use super::CUmemAllocationType as CUmemAllocationType_enum;
-/// Whether to ask for the minimum or the recommended granularity of an allocation.
 pub use super::CUmemAllocationGranularity_flags as CUmemAllocationGranularity_flags_enum;
-/// The kind of handle as which a range of addresses is exported.
 pub use super::CUmemRangeHandleType as CUmemRangeHandleType_enum;
-/// The flags for exporting a range of addresses.
-///
-/// Since CUDA 12.8.
 pub use super::CUmemRangeFlags as CUmemRangeFlags_enum;
-/// Whether a mapping is for tiles of one level of a sparse array, or for its mip tail.
 pub use super::CUarraySparseSubresourceType as CUarraySparseSubresourceType_enum;
-/// Whether memory is mapped into a sparse array or unmapped from it.
 pub use super::CUmemOperationType as CUmemOperationType_enum;
-/// The kind of handle to the memory that is mapped into a sparse array.
 pub use super::CUmemHandleType as CUmemHandleType_enum;
-/// Whether the hardware may compress an allocation.
 pub use super::CUmemAllocationCompType as CUmemAllocationCompType_enum;
-/// Whether to ask for the minimum or the recommended granularity of a multicast object.
-///
-/// Since CUDA 12.1.
 pub use super::CUmulticastGranularity_flags as CUmulticastGranularity_flags_enum;
-/// Whether [`cuGraphExecUpdate`] succeeded, and if not, why.
 pub use super::CUgraphExecUpdateResult as CUgraphExecUpdateResult_enum;
-/// A setting or a counter of a memory pool.
 pub use super::CUmemPool_attribute as CUmemPool_attribute_enum;
-/// The hints for a copy in a batch.
-///
-/// Since CUDA 12.8.
 pub use super::CUmemcpyFlags as CUmemcpyFlags_enum;
-/// When a copy in a batch may read its source.
-///
-/// Since CUDA 12.8.
 pub use super::CUmemcpySrcAccessOrder as CUmemcpySrcAccessOrder_enum;
-/// Whether one side of a batched 3D copy is an address or a CUDA array.
-///
-/// Since CUDA 12.8.
 pub use super::CUmemcpy3DOperandType as CUmemcpy3DOperandType_enum;
-/// A counter of the memory that a device holds for graphs.
 pub use super::CUgraphMem_attribute as CUgraphMem_attribute_enum;
-/// Whether a child graph is cloned into its node or moved there.
-///
-/// Since CUDA 12.9.
 pub use super::CUgraphChildGraphNodeOwnership as CUgraphChildGraphNodeOwnership_enum;
-/// The ways in which a device can flush remote writes, as bits.
 pub use super::CUflushGPUDirectRDMAWritesOptions as CUflushGPUDirectRDMAWritesOptions_enum;
-/// Which devices see remote writes in order without a flush.
 pub use super::CUGPUDirectRDMAWritesOrdering as CUGPUDirectRDMAWritesOrdering_enum;
-/// The devices to which a flush makes remote writes visible.
 pub use super::CUflushGPUDirectRDMAWritesScope as CUflushGPUDirectRDMAWritesScope_enum;
-/// The device whose remote writes are flushed.
 pub use super::CUflushGPUDirectRDMAWritesTarget as CUflushGPUDirectRDMAWritesTarget_enum;
-/// The details that [`cuGraphDebugDotPrint`] writes.
 pub use super::CUgraphDebugDot_flags as CUgraphDebugDot_flags_enum;
-/// The flags of a new user object.
 pub use super::CUuserObject_flags as CUuserObject_flags_enum;
-/// Whether a graph takes over the caller's references to a user object.
 pub use super::CUuserObjectRetain_flags as CUuserObjectRetain_flags_enum;
-/// The flags for making a graph executable.
 pub use super::CUgraphInstantiate_flags as CUgraphInstantiate_flags_enum;
-/// Whether a device's memory is a NUMA node.
-///
-/// Since CUDA 12.2.
 pub use super::CUdeviceNumaConfig as CUdeviceNumaConfig_enum;
-/// Where a process stands in checkpointing and restoring.
-///
-/// Since CUDA 12.8.
 pub use super::CUprocessState as CUprocessState_enum;
-/// Whether kernels are loaded with their module or at their first use.
 pub use super::CUmoduleLoadingMode as CUmoduleLoadingMode_enum;
-/// The formats that a device's decompression engine reads, as bits.
-///
-/// Since CUDA 12.8.
 pub use super::CUmemDecompressAlgorithm as CUmemDecompressAlgorithm_enum;
-/// The kind of access for which GPUs on a fabric are grouped into a clique.
-///
-/// Since CUDA 13.4.
 pub use super::CUcliqueType as CUcliqueType_enum;
-/// The kind of handle as which a logical endpoint is exported.
-///
-/// Since CUDA 13.3.
 pub use super::CUlogicalEndpointIpcHandleType as CUlogicalEndpointIpcHandleType_enum;
-/// Whether a logical endpoint is for unicast or multicast.
-///
-/// Since CUDA 13.3.
 pub use super::CUlogicalEndpointType as CUlogicalEndpointType_enum;
-/// The flags of a new logical endpoint.
-///
-/// Since CUDA 13.3.
 pub use super::CUlogicalEndpointFlag as CUlogicalEndpointFlag_enum;
-/// How one side of a copy over the fabric is addressed.
-///
-/// Since CUDA 13.5.
 pub use super::CUfabricCpyOperandType as CUfabricCpyOperandType_enum;
-/// What a callback is told of a node while a graph is captured again.
-///
-/// Since CUDA 13.3.
 pub use super::CUgraphRecaptureStatus as CUgraphRecaptureStatus_enum;
-/// Whether a kernel has been loaded yet.
-///
-/// Since CUDA 12.4.
 pub use super::CUfunctionLoadingState as CUfunctionLoadingState_enum;
-/// A setting of GPU core dumps.
-///
-/// Since CUDA 12.1.
 pub use super::CUcoredumpSettings as CUcoredumpSettings_enum;
-/// The severity of one of the driver's log messages.
-///
-/// Since CUDA 12.9.
 pub use super::CUlogLevel as CUlogLevel_enum;
-/// Whether an EGL frame's planes are CUDA arrays or pitched memory.
 pub use super::CUeglFrameType as CUeglFrameType_enum;
-/// Whether an EGL stream's frames are in system or device memory.
 pub use super::CUeglResourceLocationFlags as CUeglResourceLocationFlags_enum;
-/// The colour format and the planes of an EGL frame.
 pub use super::CUeglColorFormat as CUeglColorFormat_enum;
-/// Which of an OpenGL context's devices to list.
 pub use super::CUGLDeviceList as CUGLDeviceList_enum;
-/// Whether CUDA will read a mapped OpenGL buffer, overwrite it, or both.
 pub use super::CUGLmap_flags as CUGLmap_flags_enum;
-/// The format of the old command-line profiler's output.
 pub use super::CUoutput_mode as CUoutput_mode_enum;
 /// The `count` stream memory operations that a node performs.
 ///
@@ -948,17 +740,10 @@ pub type CUDA_ARRAY_DESCRIPTOR_v1 = CUDA_ARRAY_DESCRIPTOR_v1_st;
 /// Sizes count elements, and a dimension that the array lacks is 0. With layers, `Depth` is their number.
 pub type CUDA_ARRAY3D_DESCRIPTOR_v1 = CUDA_ARRAY3D_DESCRIPTOR_v1_st;
 pub type HGPUNV = *mut c_void;
-/// Which of a Direct3D 9 device's GPUs to list.
 pub use super::CUd3d9DeviceList as CUd3d9DeviceList_enum;
-/// Whether a Direct3D 9 resource is registered as a CUDA array.
 pub use super::CUd3d9register_flags as CUd3d9register_flags_enum;
-/// Whether CUDA will read a mapped Direct3D 9 resource, overwrite it, or both.
 pub use super::CUd3d9map_flags as CUd3d9map_flags_enum;
-/// Which of a Direct3D 10 device's GPUs to list.
 pub use super::CUd3d10DeviceList as CUd3d10DeviceList_enum;
-/// Whether a Direct3D 10 resource is registered as a CUDA array.
 pub use super::CUD3D10register_flags as CUD3D10register_flags_enum;
-/// Whether CUDA will read a mapped Direct3D 10 resource, overwrite it, or both.
 pub use super::CUD3D10map_flags as CUD3D10map_flags_enum;
-/// Which of a Direct3D 11 device's GPUs to list.
 pub use super::CUd3d11DeviceList as CUd3d11DeviceList_enum;

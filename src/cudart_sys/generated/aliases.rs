@@ -126,27 +126,17 @@ pub type cudaEglPlaneDesc = cudaEglPlaneDesc_st;
 pub type cudaEglFrame = cudaEglFrame_st;
 /// Since CUDA 11.8.
 pub type cudaEglStreamConnection = *mut CUeglStreamConnection_st;
-/// Since CUDA 11.8.
 pub use super::cudaError_t as cudaError;
-/// Since CUDA 11.8. Retired: the last release that is known to have it is 11.8.
 pub use super::cudaOutputMode_t as cudaOutputMode;
-/// Since CUDA 12.3.
 pub use super::cudaGraphDependencyType as cudaGraphDependencyType_enum;
-/// Since CUDA 12.4.
 pub use super::cudaAsyncNotificationType as cudaAsyncNotificationType_enum;
-/// Since CUDA 13.0.
 pub use super::cudaLogLevel as CUDAlogLevel_enum;
-/// Since CUDA 11.8.
 pub use super::cudaEglFrameType as cudaEglFrameType_enum;
-/// Since CUDA 11.8.
 pub use super::cudaEglResourceLocationFlags as cudaEglResourceLocationFlags_enum;
-/// Since CUDA 11.8.
 pub use super::cudaEglColorFormat as cudaEglColorFormat_enum;
-/// Since CUDA 11.8.
 pub use super::cudaLaunchAttributeID as cudaStreamAttrID;
 /// Since CUDA 11.8.
 pub type cudaStreamAttrValue = cudaLaunchAttributeValue;
-/// Since CUDA 11.8.
 pub use super::cudaLaunchAttributeID as cudaKernelNodeAttrID;
 /// Since CUDA 11.8.
 pub type cudaKernelNodeAttrValue = cudaLaunchAttributeValue;

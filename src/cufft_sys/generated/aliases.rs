@@ -140,25 +140,14 @@ pub type cufftJITCallbackStoreD = Option<unsafe extern "system" fn(
     callerInfo: *mut c_void,
     sharedPointer: *mut c_void,
 )>;
-/// Since cuFFT 10.9.
 pub use super::cufftResult as cufftResult_t;
-/// Since cuFFT 10.9.
 pub use super::cufftType as cufftType_t;
-/// Since cuFFT 10.9.
 pub use super::cufftCompatibility as cufftCompatibility_t;
-/// Since cuFFT 11.4.
 pub use super::cufftProperty as cufftProperty_t;
-/// Since cuFFT 10.9.
 pub use super::cudaLibXtCopyType as cudaXtCopyType_t;
-/// Since cuFFT 10.9.
 pub use super::libFormat as libFormat_t;
-/// Since cuFFT 10.9.
 pub use super::cufftXtSubFormat as cufftXtSubFormat_t;
-/// Since cuFFT 10.9.
 pub use super::cufftXtCopyType as cufftXtCopyType_t;
-/// Since cuFFT 10.9.
 pub use super::cufftXtQueryType as cufftXtQueryType_t;
-/// Since cuFFT 10.9.
 pub use super::cufftXtWorkAreaPolicy as cufftXtWorkAreaPolicy_t;
-/// Since cuFFT 10.9.
 pub use super::cufftXtCallbackType as cufftXtCallbackType_t;

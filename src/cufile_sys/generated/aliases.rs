@@ -37,17 +37,10 @@ pub type CUfileStatsLevel2_t = CUfileStatsLevel2;
 pub type CUfilePerGpuStats_t = CUfilePerGpuStats;
 /// Since cuFile 1.20.
 pub type CUfileStatsLevel3_t = CUfileStatsLevel3;
-/// Since cuFile 1.14.
 pub use super::CUfileDriverStatusFlags_t as CUfileDriverStatusFlags;
-/// Since cuFile 1.14.
 pub use super::CUfileDriverControlFlags_t as CUfileDriverControlFlags;
-/// Since cuFile 1.14.
 pub use super::CUfileFeatureFlags_t as CUfileFeatureFlags;
-/// Since cuFile 1.20.
 pub use super::CUfileP2PFlags_t as CUfileP2PFlags;
-/// Since cuFile 1.14.
 pub use super::CUfileOpcode_t as CUfileOpcode;
-/// Since cuFile 1.14.
 pub use super::CUfileStatus_t as CUFILEStatus_enum;
-/// Since cuFile 1.14.
 pub use super::CUfileBatchMode_t as cufileBatchMode;

@@ -84,7 +84,5 @@ pub type ompt_interface_fn_t = Option<unsafe extern "system" fn()>;
 pub type ompt_function_lookup_t = Option<unsafe extern "system" fn(
     interface_function_name: *const c_char,
 ) -> ompt_interface_fn_t>;
-/// Since CUPTI 11.8.
 pub use super::CUpti_driver_api_trace_cbid as CUpti_driver_api_trace_cbid_enum;
-/// Since CUPTI 11.8.
 pub use super::CUpti_runtime_api_trace_cbid as CUpti_runtime_api_trace_cbid_enum;

@@ -41,13 +41,8 @@ pub type curandHistogramM2V_st = curandDistribution_st;
 pub type curandHistogramM2V_t = *mut curandHistogramM2V_st;
 /// Since cuRAND 10.3.
 pub type curandDiscreteDistribution_t = *mut curandDiscreteDistribution_st;
-/// Since cuRAND 10.3.
 pub use super::curandStatus_t as curandStatus;
-/// Since cuRAND 10.3.
 pub use super::curandRngType_t as curandRngType;
-/// Since cuRAND 10.3.
 pub use super::curandOrdering_t as curandOrdering;
-/// Since cuRAND 10.3.
 pub use super::curandDirectionVectorSet_t as curandDirectionVectorSet;
-/// Since cuRAND 10.3.
 pub use super::curandMethod_t as curandMethod;

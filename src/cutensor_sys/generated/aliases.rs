@@ -19,8 +19,6 @@ opaque! {
     pub struct cutensorBlockSparseTensorDescriptor;
 }
 
-/// Since cuTENSOR 2.2.
-///
 /// Its constants are [`CUTENSOR_R_16F`], [`CUTENSOR_C_16F`], [`CUTENSOR_R_16BF`], [`CUTENSOR_C_16BF`],
 /// [`CUTENSOR_R_32F`], [`CUTENSOR_C_32F`], [`CUTENSOR_R_64F`], [`CUTENSOR_C_64F`], [`CUTENSOR_R_4I`],
 /// [`CUTENSOR_C_4I`], [`CUTENSOR_R_4U`], [`CUTENSOR_C_4U`], [`CUTENSOR_R_8I`], [`CUTENSOR_C_8I`],

@@ -302,109 +302,57 @@ pub type nvmlWorkloadPowerProfileRequestedProfiles_t = nvmlWorkloadPowerProfileR
 pub type nvmlPowerSmoothingProfile_t = nvmlPowerSmoothingProfile_v1_t;
 /// Since CUDA 12.8.
 pub type nvmlPowerSmoothingState_t = nvmlPowerSmoothingState_v1_t;
-/// Since CUDA 13.5.
 pub use super::nvmlProcessMode_t as nvmlProcessMode_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlBridgeChipType_t as nvmlBridgeChipType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlNvLinkUtilizationCountUnits_t as nvmlNvLinkUtilizationCountUnits_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlNvLinkUtilizationCountPktTypes_t as nvmlNvLinkUtilizationCountPktTypes_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlNvLinkCapability_t as nvmlNvLinkCapability_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlNvLinkErrorCounter_t as nvmlNvLinkErrorCounter_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlIntNvLinkDeviceType_t as nvmlIntNvLinkDeviceType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlGpuTopologyLevel_t as nvmlGpuLevel_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlGpuP2PStatus_t as nvmlGpuP2PStatus_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlGpuP2PCapsIndex_t as nvmlGpuP2PCapsIndex_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlSamplingType_t as nvmlSamplingType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlPcieUtilCounter_t as nvmlPcieUtilCounter_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlValueType_t as nvmlValueType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlPerfPolicyType_t as nvmlPerfPolicyType_enum;
-/// Since CUDA 12.8.
 pub use super::nvmlCoolerControl_t as nvmlCoolerControl_enum;
-/// Since CUDA 12.8.
 pub use super::nvmlCoolerTarget_t as nvmlCoolerTarget_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlEnableState_t as nvmlEnableState_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlBrandType_t as nvmlBrandType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlTemperatureThresholds_t as nvmlTemperatureThresholds_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlTemperatureSensors_t as nvmlTemperatureSensors_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlComputeMode_t as nvmlComputeMode_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlMemoryErrorType_t as nvmlMemoryErrorType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlEccCounterType_t as nvmlEccCounterType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlClockType_t as nvmlClockType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlClockId_t as nvmlClockId_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlDriverModel_t as nvmlDriverModel_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlPstates_t as nvmlPStates_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlGpuOperationMode_t as nvmlGom_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlInforomObject_t as nvmlInforomObject_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlReturn_t as nvmlReturn_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlMemoryLocation_t as nvmlMemoryLocation_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlPageRetirementCause_t as nvmlPageRetirementCause_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlRestrictedAPI_t as nvmlRestrictedAPI_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlGpuVirtualizationMode_t as nvmlGpuVirtualizationMode;
-/// Since CUDA 11.8.
 pub use super::nvmlHostVgpuMode_t as nvmlHostVgpuMode_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlVgpuVmIdType_t as nvmlVgpuVmIdType;
-/// Since CUDA 11.8.
 pub use super::nvmlVgpuGuestInfoState_t as nvmlVgpuGuestInfoState_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlVgpuCapability_t as nvmlVgpuCapability_enum;
-/// Since CUDA 12.0.
 pub use super::nvmlVgpuDriverCapability_t as nvmlVgpuDriverCapability_enum;
-/// Since CUDA 12.0.
 pub use super::nvmlDeviceVgpuCapability_t as nvmlDeviceVgpuCapability_enum;
-/// Since CUDA 12.8.
 pub use super::nvmlDeviceGpuRecoveryAction_t as nvmlDeviceGpuRecoveryAction_s;
-/// Since CUDA 11.8.
 pub use super::nvmlFanState_t as nvmlFanState_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlLedColor_t as nvmlLedColor_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlEncoderType_t as nvmlEncoderQueryType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlFBCSessionType_t as nvmlFBCSessionType_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlDetachGpuState_t as nvmlDetachGpuState_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlPcieLinkState_t as nvmlPcieLinkState_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlClockLimitId_t as nvmlClockLimitId_enum;
-/// Since CUDA 12.8.
 pub use super::nvmlNvlinkVersion_t as nvmlNvlinkVersion_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlVgpuVmCompatibility_t as nvmlVgpuVmCompatibility_enum;
-/// Since CUDA 11.8.
 pub use super::nvmlVgpuPgpuCompatibilityLimitCode_t as nvmlVgpuPgpuCompatibilityLimitCode_enum;
 /// Since CUDA 11.8.
 pub type nvmlBlacklistDeviceInfo_t = nvmlExcludedDeviceInfo_t;
-/// Since CUDA 11.8.
 pub use super::nvmlMemoryErrorType_t as nvmlEccBitType_t;

@@ -19,13 +19,8 @@ pub type cuFloatComplex = float2;
 pub type cuDoubleComplex = double2;
 /// Since CUDA 11.8.
 pub type cuComplex = cuFloatComplex;
-/// Since CUDA 11.8.
 pub use super::cudaDataType_t as cudaDataType;
-/// Since CUDA 13.5.
 pub use super::cudaEmulationStrategy_t as cudaEmulationStrategy;
-/// Since CUDA 13.5.
 pub use super::cudaEmulationMantissaControl_t as cudaEmulationMantissaControl;
-/// Since CUDA 13.5.
 pub use super::cudaEmulationSpecialValuesSupport_t as cudaEmulationSpecialValuesSupport;
-/// Since CUDA 11.8.
 pub use super::libraryPropertyType_t as libraryPropertyType;

@@ -70,6 +70,12 @@ pub fn item(api: &Bindings, name: &str, of: &History) -> String {
     lead(api, name) + &history(api, of) + &superseded(api, name) + &guidance::note(api, name)
 }
 
+/// The paragraphs of `doc` that the type `target` lacks. On a re-export's page, rustdoc adds the target's own.
+pub fn of_re_export(api: &Bindings, doc: &str, target: &str) -> String {
+    let of_target = item(api, target, &api.types[target].history);
+    Vec::from_iter(doc.lines().filter(|paragraph| !of_target.lines().any(|other| other == *paragraph))).join("\n")
+}
+
 /// The pinned releases that mean something else by this name.
 fn superseded(api: &Bindings, name: &str) -> String {
     let releases = api.releases.iter().filter(|release| release.superseded.contains(plain(name)));

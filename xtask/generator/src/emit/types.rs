@@ -31,6 +31,7 @@ pub fn aliases(api: &Bindings, major: Option<u32>) -> String {
             Kind::Opaque => opaque.push(format!("{start}pub struct {};", plain(name))),
             // A type alias would not bring the constructor, as in `Name(3)`.
             Kind::Alias(to) if api.is_enum(to) => {
+                let start = docs::comment(&docs::of_re_export(api, &doc, &to.to_string())) + &gate(&entry.history);
                 aliases += &format!("{start}pub use super::{} as {};\n", ty(to), plain(name))
             }
             Kind::Alias(to) => {

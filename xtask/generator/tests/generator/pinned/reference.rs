@@ -54,6 +54,14 @@ fn an_attribute_takes_no_enum_that_its_comment_only_mentions() {
     }
 }
 
+#[test]
+#[ignore = "needs the pinned headers"]
+fn an_enums_second_name_does_not_repeat_the_summary_that_rustdoc_adds() {
+    let summary = "Which threads are refused";
+    assert_has(&page("cuda_sys/enums.rs", "pub enum CUstreamCaptureMode "), &[summary]);
+    assert!(!page("cuda_sys/aliases.rs", "as CUstreamCaptureMode_enum;").contains(summary));
+}
+
 /// The headers list no status for these.
 const WITH_NO_STATUSES: &str =
     r"cu(GetExportTable|Mem(Discard\w+|PoolGetAccess|PrefetchBatch\w+)|D3D9(Begin|End|\w+VertexBuffer\w*))";
